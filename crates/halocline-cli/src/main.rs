@@ -1,0 +1,3 @@
+//! The `halocline` command.
+
+fn main() {}

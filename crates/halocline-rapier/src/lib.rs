@@ -1,0 +1,1 @@
+//! Halocline's water for Rapier bodies.

@@ -1,0 +1,1 @@
+//! Scene files, the readers of the files that they name, and the loop that runs them.

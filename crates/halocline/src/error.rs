@@ -1,0 +1,73 @@
+//! The engine's errors, and the checks that raise them.
+
+use std::fmt::Debug;
+
+/// The result of anything in the engine that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// Why the engine refused a setting or could not take a step.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting has a value that cannot be used.
+    #[error("{setting} is {value}: {remedy}")]
+    Invalid {
+        /// The setting, named as its key is in a scene file.
+        setting: &'static str,
+        /// The value that was given.
+        value: String,
+        /// What would work instead.
+        remedy: String,
+    },
+    /// A body's state, or the load on it, stopped being finite.
+    #[error("body {body:?} has a {quantity} that is not finite at {time} s: try a shorter step")]
+    NonFinite {
+        /// The body's name.
+        body: String,
+        /// What was not finite.
+        quantity: &'static str,
+        /// The world's clock, in seconds.
+        time: f64,
+    },
+}
+
+impl Error {
+    /// A refusal of `value` for `setting`, with what would work instead.
+    pub fn invalid(setting: &'static str, value: impl Debug, remedy: impl Into<String>) -> Self {
+        Self::Invalid {
+            setting,
+            value: format!("{value:?}"),
+            remedy: remedy.into(),
+        }
+    }
+}
+
+pub(crate) fn require_finite(setting: &'static str, values: &[f64]) -> Result<()> {
+    match values {
+        _ if values.iter().all(|value| value.is_finite()) => Ok(()),
+        [value] => Err(Error::invalid(setting, value, "give a finite number")),
+        _ => Err(Error::invalid(setting, values, "give finite numbers")),
+    }
+}
+
+pub(crate) fn require_positive(setting: &'static str, value: f64) -> Result<()> {
+    if value > 0.0 && value.is_finite() {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        setting,
+        value,
+        "give a finite number above zero",
+    ))
+}
+
+pub(crate) fn require_non_negative(setting: &'static str, value: f64) -> Result<()> {
+    if value >= 0.0 && value.is_finite() {
+        return Ok(());
+    }
+    Err(Error::invalid(
+        setting,
+        value,
+        "give a finite number, zero or above",
+    ))
+}
