@@ -1,0 +1,15 @@
+//! Shapes, the closed solids made from them, and the reduced panel sets that carry their loads.
+
+mod frame;
+mod mesh;
+mod panels;
+mod primitive;
+mod shape;
+mod solid;
+mod surface;
+mod union;
+
+pub use mesh::Mesh;
+pub(crate) use panels::PanelMesh;
+pub use shape::{Form, Part, Shape};
+pub use solid::Solid;
