@@ -2,8 +2,15 @@
 
 mod error;
 mod geometry;
+mod math;
+mod ocean;
 mod water;
 
 pub use error::{Error, Result};
 pub use geometry::{Form, Mesh, Part, Shape, Solid};
+pub use math::simd_name;
+pub use ocean::{
+    BandDirection, CurrentField, MeasuredSpectrum, Ocean, SeaState, Spectrum, WaterSample,
+    WaveComponent, Waves,
+};
 pub use water::Water;
