@@ -1,6 +1,8 @@
 //! Scene files, the readers of the files that they name, and the loop that runs them.
 
 mod error;
+mod ndbc;
 mod text;
 
 pub use error::InputError;
+pub use ndbc::{BuoyRecord, read_ndbc};
