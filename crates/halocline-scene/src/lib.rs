@@ -6,3 +6,8 @@ mod text;
 
 pub use error::InputError;
 pub use ndbc::{BuoyRecord, read_ndbc};
+mod mesh_file;
+mod text;
+
+pub use error::InputError;
+pub use mesh_file::read_mesh;

@@ -7,7 +7,7 @@ mod ocean;
 mod water;
 
 pub use error::{Error, Result};
-pub use geometry::{Form, Mesh, Part, Shape, Solid};
+pub use geometry::{Form, Hydrostatics, Mesh, Part, RightingArm, Shape, Solid};
 pub use math::simd_name;
 pub use ocean::{
     BandDirection, CurrentField, MeasuredSpectrum, Ocean, SeaState, Spectrum, WaterSample,

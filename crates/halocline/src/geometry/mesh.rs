@@ -2,7 +2,9 @@
 
 use std::{fmt, sync::Arc};
 
-use super::surface::Surface;
+use glam::DVec3;
+
+use super::{polygon::fill, surface::Surface};
 use crate::error::{Error, Result};
 
 /// Triangles over shared vertices, in metres. It need not be closed or well wound:
@@ -24,6 +26,29 @@ impl Mesh {
         };
         mesh.validate()?;
         Ok(mesh)
+    }
+
+    /// A mesh whose faces are polygons, which may be concave or warped. Fails as [`new`](Self::new)
+    /// does.
+    pub fn from_polygons<'a>(
+        vertices: Vec<[f64; 3]>,
+        polygons: impl IntoIterator<Item = &'a [u32]>,
+    ) -> Result<Self> {
+        let usable = |&index: &u32| {
+            let point = DVec3::from(*vertices.get(index as usize)?);
+            point.length_squared().is_finite().then_some(point)
+        };
+        let mut triangles = Vec::new();
+        for polygon in polygons {
+            match polygon.iter().map(usable).collect::<Option<Vec<_>>>() {
+                Some(points) => {
+                    triangles.extend(fill(&points).iter().map(|t| t.map(|i| polygon[i])))
+                }
+                // A fan carries the bad vertex on to the checks.
+                None => triangles.extend(polygon[1..].windows(2).map(|w| [polygon[0], w[0], w[1]])),
+            }
+        }
+        Self::new(vertices, triangles)
     }
 
     /// The vertices, in metres.

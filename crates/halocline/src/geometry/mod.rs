@@ -1,14 +1,18 @@
 //! Shapes, the closed solids made from them, and the reduced panel sets that carry their loads.
 
+mod clip;
 mod frame;
+mod hydrostatics;
 mod mesh;
 mod panels;
+mod polygon;
 mod primitive;
 mod shape;
 mod solid;
 mod surface;
 mod union;
 
+pub use hydrostatics::{Hydrostatics, RightingArm};
 pub use mesh::Mesh;
 pub(crate) use panels::PanelMesh;
 pub use shape::{Form, Part, Shape};

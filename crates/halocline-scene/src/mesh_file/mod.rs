@@ -1,0 +1,87 @@
+//! Reading STL and OBJ meshes.
+//!
+//! The usual reader crates give no line numbers, stop at an STL file's first solid or fan concave
+//! polygons, so both small formats are parsed here.
+
+mod obj;
+mod stl;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+
+use halocline::Mesh;
+
+use crate::InputError;
+use crate::text::{decode, read_bytes};
+
+/// Reads an STL file, text or binary, or an OBJ file, as its extension says. All the solids or
+/// objects in it become one mesh, in the file's own units. Normals and materials are ignored.
+pub fn read_mesh(path: &Path) -> Result<Mesh, InputError> {
+    let bytes = read_bytes(path)?;
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    parse(bytes, &extension).map_err(|error| error.in_file(path))
+}
+
+fn parse(bytes: Vec<u8>, extension: &str) -> Result<Mesh, InputError> {
+    if bytes.is_empty() {
+        return Err(InputError::new("the file is empty").with_remedy(EXPORT_AGAIN));
+    }
+    if bytes.starts_with(b"version https://git-lfs") {
+        return Err(InputError::new("this is a Git LFS pointer, not the mesh")
+            .with_remedy("fetch the mesh with `git lfs pull`"));
+    }
+    if bytes.starts_with(b"\x1F\x8B\x08") || bytes.starts_with(b"PK\x03\x04") {
+        return Err(InputError::new("the file is compressed")
+            .with_remedy("unpack it, or export the mesh as STL or OBJ"));
+    }
+    match extension.to_ascii_lowercase().as_str() {
+        "stl" => stl::parse(bytes),
+        "obj" => obj::parse(&decode(bytes)?),
+        _ => Err(InputError::new("only .stl and .obj meshes can be read")
+            .with_remedy("export the mesh as one of those")),
+    }
+}
+
+const EXPORT_AGAIN: &str = "export or copy the mesh again";
+
+fn no_triangles() -> InputError {
+    InputError::new("the file holds no triangles")
+        .with_remedy("export the surfaces as a mesh; points, curves and NURBS cannot be used")
+}
+
+/// The next three words as a point.
+fn point<'a>(words: &mut impl Iterator<Item = &'a str>) -> Result<[f64; 3], InputError> {
+    let mut point = [0.0; 3];
+    for (count, coordinate) in point.iter_mut().enumerate() {
+        let word = words.next().ok_or_else(|| {
+            InputError::new(format!("a vertex has {count} of its 3 coordinates"))
+                .with_remedy(format!("if the file was cut short, {EXPORT_AGAIN}"))
+        })?;
+        *coordinate = number(word).ok_or_else(|| {
+            InputError::new(format!(
+                "the coordinate {} is not a finite number",
+                quoted(word)
+            ))
+            .with_remedy("write coordinates such as -1.25 or 1.25e-3, with spaces between")
+        })?;
+    }
+    Ok(point)
+}
+
+/// Also takes Fortran's `1.5D+00`, and the decimal comma that exporters write in some locales.
+/// Neither format has any other use for a comma inside a number.
+fn number(word: &str) -> Option<f64> {
+    let respelt = || {
+        word.trim_end_matches(',')
+            .replace(',', ".")
+            .replace(['d', 'D'], "e")
+    };
+    let value: f64 = word.parse().or_else(|_| respelt().parse()).ok()?;
+    value.is_finite().then_some(value)
+}
+
+/// A word as an error message shows it.
+fn quoted(word: &str) -> String {
+    format!("{:?}", word.chars().take(40).collect::<String>())
+}
