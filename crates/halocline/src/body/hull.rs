@@ -1,0 +1,126 @@
+//! All that the loads need to know of a shape. It never changes, so like bodies share one.
+//!
+//! Everything here is in the hull's frame: the solid's principal axes, longest first, about its
+//! centroid. Loads therefore do not depend on the frame that the shape was written in.
+
+use glam::{DMat3, DVec3};
+
+use super::lanes::{LANES, Row, set_lane};
+use super::lift::Sheet;
+use super::potential::{Facet, Polygon};
+use super::spatial::Tensor;
+use super::stokes;
+use super::table::Table;
+use crate::Solid;
+
+/// Sixteen panels. Unused lanes repeat the last panel with no area.
+#[derive(Clone, Default)]
+#[repr(align(64))]
+pub(super) struct PanelBlock {
+    pub corners: [[Row; 3]; 3],
+    pub normal: [Row; 3],
+    pub area: Row,
+}
+
+pub(crate) struct Hull {
+    pub(super) solid: Solid,
+    /// The hull's frame, in the body's.
+    pub(super) origin: DVec3,
+    pub(super) axes: DMat3,
+    pub(super) vertices: Vec<DVec3>,
+    /// Padded as the blocks are.
+    pub(super) triangles: Vec<[u32; 3]>,
+    pub(super) blocks: Vec<PanelBlock>,
+    pub(super) area: f64,
+    pub(super) area_centroid: DVec3,
+    /// No vertex is further from the origin.
+    pub(super) radius: f64,
+    pub(super) sheets: Vec<Sheet>,
+    /// Resistance in creeping flow, per unit viscosity.
+    pub(super) stokes: Tensor,
+    pub(super) table: Table,
+}
+
+impl Hull {
+    /// A hull whose panels resolve waves as short as `wavelength`.
+    pub(crate) fn new(solid: &Solid, wavelength: f64) -> Self {
+        let [low, high] = solid.bounds().map(DVec3::from);
+        // Waves far shorter than the hull cancel along it, and are not worth their panels.
+        let mesh = solid.panels((wavelength / 16.0).max(low.distance(high) / 12.0));
+        let corners = |triangle: &[u32; 3]| triangle.map(|index| mesh.vertices[index as usize]);
+        let mut facets: Vec<_> = (mesh.triangles.iter().map(corners))
+            .map(|[a, b, c]| {
+                Facet::new(
+                    Polygon::triangle([a, b, c]),
+                    (b - a).cross(c - a).normalize_or_zero(),
+                    false,
+                )
+            })
+            .collect();
+        let sheets = Sheet::find(&facets, &mesh.triangles);
+        for &panel in sheets.iter().flat_map(Sheet::panels) {
+            facets[panel].thin = true;
+        }
+
+        let mut triangles = mesh.triangles.clone();
+        triangles.resize(
+            facets.len().next_multiple_of(LANES),
+            mesh.triangles[facets.len() - 1],
+        );
+        let mut blocks = vec![PanelBlock::default(); triangles.len() / LANES];
+        for (panel, triangle) in triangles.iter().enumerate() {
+            let (block, lane) = (&mut blocks[panel / LANES], panel % LANES);
+            for (rows, corner) in block.corners.iter_mut().zip(corners(triangle)) {
+                set_lane(rows, lane, corner.as_vec3());
+            }
+            if let Some(facet) = facets.get(panel) {
+                set_lane(&mut block.normal, lane, facet.normal.as_vec3());
+                block.area[lane] = facet.area as f32;
+            }
+        }
+
+        facets.retain(|facet| facet.area > 0.0);
+        let area: f64 = facets.iter().map(|facet| facet.area).sum();
+        let inertia =
+            mesh.axes.transpose() * DMat3::from_cols_array_2d(&solid.inertia()) * mesh.axes;
+        Self {
+            solid: solid.clone(),
+            origin: mesh.origin,
+            axes: mesh.axes,
+            radius: mesh
+                .vertices
+                .iter()
+                .map(|vertex| vertex.length())
+                .fold(0.0, f64::max),
+            vertices: mesh.vertices,
+            triangles,
+            blocks,
+            area,
+            area_centroid: facets
+                .iter()
+                .map(|facet| facet.centroid * facet.area)
+                .sum::<DVec3>()
+                / area,
+            sheets,
+            stokes: stokes::resistance(inertia.diagonal() / solid.volume()),
+            table: Table::new(facets),
+        }
+    }
+
+    pub(crate) fn is_of(&self, solid: &Solid) -> bool {
+        self.solid == *solid
+    }
+
+    pub(crate) fn prepare(&self) {
+        self.table.fill();
+    }
+
+    pub(crate) fn vertex_count(&self) -> usize {
+        self.vertices.len()
+    }
+
+    /// A point of the body's frame, in the hull's.
+    pub(super) fn locate(&self, point: DVec3) -> DVec3 {
+        self.axes.transpose() * (point - self.origin)
+    }
+}

@@ -1,0 +1,156 @@
+//! The water's load on one body, whole and in its parts.
+
+use glam::DMat3;
+
+use super::spatial::{Matrix6, Spatial, Tensor};
+
+/// A force and a torque, in world axes, about the body's centre of mass.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Wrench {
+    /// In newtons.
+    pub force: [f64; 3],
+    /// In newton metres.
+    pub torque: [f64; 3],
+}
+
+/// A load split by cause. The parts sum to [`Load::total`].
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct LoadParts {
+    /// The weight of the displaced water.
+    pub buoyancy: Wrench,
+    /// The rest of the pressure of the undisturbed waves (the Froude–Krylov load).
+    pub waves: Wrench,
+    /// The reaction to acceleration through the water, with the Coriolis and Munk terms.
+    pub added_mass: Wrench,
+    /// Form drag, or the quadratic damping that replaces it.
+    pub drag: Wrench,
+    /// Skin friction and Stokes drag, or the linear damping that replaces the latter.
+    pub friction: Wrench,
+    /// The cost of making waves.
+    pub radiation: Wrench,
+    /// The momentum given to water that the body strikes on its way in.
+    pub slamming: Wrench,
+    /// Lift on fins, plates and slender hulls, with its induced drag.
+    pub lift: Wrench,
+    /// The thrusters' push.
+    pub thrust: Wrench,
+}
+
+/// The load's parts in the hull's axes, before the body's acceleration is known.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Terms {
+    pub buoyancy: Spatial,
+    pub waves: Spatial,
+    pub inertia: Spatial,
+    pub drag: Spatial,
+    pub friction: Spatial,
+    pub radiation: Spatial,
+    pub slamming: Spatial,
+    pub lift: Spatial,
+    pub thrust: Spatial,
+    pub added_mass: Tensor,
+    /// How the viscous terms and lift resist a change of velocity.
+    pub damping: Tensor,
+    /// How the restoring terms resist a change of pose.
+    pub stiffness: Tensor,
+}
+
+/// The water's load on a body over one step, in world axes, about its centre of mass.
+///
+/// Part of it depends on the body's acceleration `a`: the linear acceleration of the centre of
+/// mass, then the angular one. A host whose body has the mass matrix M solves
+/// (M + [`implicit_mass`](Self::implicit_mass))·a = [`wrench`](Self::wrench) + its own forces.
+#[derive(Clone, Debug, Default)]
+pub struct Load {
+    pub(super) terms: Terms,
+    pub(super) hull_to_world: DMat3,
+    pub(super) dt: f64,
+    pub(super) submerged: f64,
+    pub(super) wet: bool,
+}
+
+impl Load {
+    /// Whether the water touches the body. If not, every load is zero.
+    pub fn is_wet(&self) -> bool {
+        self.wet
+    }
+
+    /// The fraction of the body's volume that is under water.
+    pub fn submerged(&self) -> f64 {
+        self.submerged
+    }
+
+    /// All that does not depend on the acceleration.
+    pub fn wrench(&self) -> Wrench {
+        self.in_world(self.explicit())
+    }
+
+    /// The added mass Mₐ.
+    pub fn added_mass(&self) -> Matrix6 {
+        self.terms.added_mass.rotated(&self.hull_to_world).to_rows()
+    }
+
+    /// Mₐ + dt·D + dt²·K/4, with D the damping and K the stiffness: symmetric and positive
+    /// semi-definite. With it, semi-implicit Euler is stable however light the body is.
+    pub fn implicit_mass(&self) -> Matrix6 {
+        self.implicit().rotated(&self.hull_to_world).to_rows()
+    }
+
+    /// The whole load on a body that accelerates so.
+    pub fn total(&self, acceleration: [f64; 6]) -> Wrench {
+        self.in_world(self.explicit() - &self.implicit() * self.in_hull(acceleration))
+    }
+
+    /// The whole load on a body that accelerates so, split by cause.
+    pub fn parts(&self, acceleration: [f64; 6]) -> LoadParts {
+        let (terms, acceleration) = (&self.terms, self.in_hull(acceleration));
+        let mass = terms.added_mass + terms.stiffness * self.stiffness_weight();
+        LoadParts {
+            buoyancy: self.in_world(terms.buoyancy),
+            waves: self.in_world(terms.waves),
+            added_mass: self.in_world(terms.inertia - &mass * acceleration),
+            drag: self.in_world(terms.drag - &terms.damping * acceleration * self.dt),
+            friction: self.in_world(terms.friction),
+            radiation: self.in_world(terms.radiation),
+            slamming: self.in_world(terms.slamming),
+            lift: self.in_world(terms.lift),
+            thrust: self.in_world(terms.thrust),
+        }
+    }
+
+    pub(super) fn explicit(&self) -> Spatial {
+        let t = &self.terms;
+        t.buoyancy
+            + t.waves
+            + t.inertia
+            + t.drag
+            + t.friction
+            + t.radiation
+            + t.slamming
+            + t.lift
+            + t.thrust
+    }
+
+    fn implicit(&self) -> Tensor {
+        let terms = &self.terms;
+        terms.added_mass + terms.damping * self.dt + terms.stiffness * self.stiffness_weight()
+    }
+
+    /// Newmark's β = ¼: stable at any step, and with no numerical damping.
+    fn stiffness_weight(&self) -> f64 {
+        0.25 * self.dt * self.dt
+    }
+
+    fn in_hull(&self, acceleration: [f64; 6]) -> Spatial {
+        Spatial::from_array(acceleration).rotated(&self.hull_to_world.transpose())
+    }
+
+    fn in_world(&self, load: Spatial) -> Wrench {
+        let load = load.rotated(&self.hull_to_world);
+        Wrench {
+            force: load.linear.into(),
+            torque: load.angular.into(),
+        }
+    }
+}

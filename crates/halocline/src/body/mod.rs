@@ -1,0 +1,279 @@
+//! Rigid bodies, and the loads that the water puts on them, from their geometry alone.
+
+mod drag;
+mod given;
+mod hull;
+mod inertia;
+mod lanes;
+mod lift;
+mod load;
+mod pose;
+mod potential;
+mod radiation;
+mod settings;
+mod spatial;
+mod stages;
+mod stokes;
+mod surroundings;
+mod table;
+mod thruster;
+mod wetting;
+
+use std::sync::Arc;
+
+use fearless_simd::{Simd, dispatch};
+use glam::DVec3;
+
+use self::given::Given;
+pub(crate) use self::hull::Hull;
+use self::inertia::Entry;
+pub use self::load::{Load, LoadParts, Wrench};
+use self::pose::Pose;
+use self::radiation::Memory;
+pub use self::settings::{BodySettings, Motion, Overrides};
+pub use self::spatial::Matrix6;
+use self::spatial::Spatial;
+use self::stages::Situation;
+use self::surroundings::Surroundings;
+use self::thruster::Shaft;
+pub use self::thruster::Thruster;
+use crate::error::{Error, Result};
+use crate::math::simd;
+use crate::{Ocean, Water};
+
+/// What is fixed about a body. Vectors are in its hull's frame.
+struct Model {
+    settings: BodySettings,
+    hull: Arc<Hull>,
+    given: Given,
+    center_of_mass: DVec3,
+    /// Each thruster's hub and axis.
+    mounts: Vec<[DVec3; 2]>,
+    /// Nothing that the water can act on is further from the hull's origin.
+    reach: f64,
+}
+
+/// What one step hands to the next.
+#[derive(Clone, Default)]
+struct Trace {
+    pose: Option<Pose>,
+    /// The length of the step that started there.
+    dt: f64,
+    entry: Entry,
+    /// Whether `memory` holds any waves.
+    remembers: bool,
+    memory: Memory,
+}
+
+#[derive(Clone)]
+pub(crate) struct Body {
+    model: Arc<Model>,
+    pub(crate) motion: Motion,
+    shafts: Vec<Shaft>,
+    /// The last step's trace and this one's, which `present` picks out.
+    traces: [Trace; 2],
+    present: usize,
+    surroundings: Surroundings,
+    load: Load,
+}
+
+impl Body {
+    /// `hull_of` is asked for the hull only once the settings have passed their checks.
+    pub(crate) fn new(
+        settings: BodySettings,
+        ocean: &Ocean,
+        hull_of: impl FnOnce(&BodySettings) -> Arc<Hull>,
+    ) -> Result<Self> {
+        settings.validate()?;
+        let hull = hull_of(&settings);
+        let mount = |thruster: &Thruster| {
+            [
+                hull.locate(thruster.position()),
+                hull.axes.transpose() * thruster.direction(),
+            ]
+        };
+        let mounts: Vec<_> = settings.thrusters.iter().map(mount).collect();
+        let tips = settings
+            .thrusters
+            .iter()
+            .zip(&mounts)
+            .map(|(thruster, [hub, _])| hub.length() + thruster.diameter());
+        Ok(Self {
+            motion: Motion::default(),
+            shafts: settings.thrusters.iter().map(Thruster::at_rest).collect(),
+            traces: Default::default(),
+            present: 0,
+            surroundings: Surroundings::new(&hull, mounts.iter().map(|[hub, _]| *hub), ocean),
+            load: Load::default(),
+            model: Arc::new(Model {
+                given: Given::new(&settings, &hull, ocean.water().density()),
+                center_of_mass: hull.locate(settings.center_of_mass.into()),
+                reach: tips.fold(hull.radius, f64::max),
+                mounts,
+                hull,
+                settings,
+            }),
+        })
+    }
+
+    pub(crate) fn settings(&self) -> &BodySettings {
+        &self.model.settings
+    }
+
+    pub(crate) fn hull(&self) -> &Arc<Hull> {
+        &self.model.hull
+    }
+
+    pub(crate) fn load(&self) -> &Load {
+        &self.load
+    }
+
+    pub(crate) fn set_thruster(&mut self, thruster: usize, command: f64) -> Result<()> {
+        let count = self.shafts.len();
+        let Some(shaft) = self.shafts.get_mut(thruster) else {
+            let remedy = format!(
+                "body {:?} has {count} thrusters, numbered from 0",
+                self.model.settings.name
+            );
+            return Err(Error::invalid("thruster", thruster, remedy));
+        };
+        if command.is_nan() {
+            return Err(Error::invalid(
+                "command",
+                command,
+                "give a number from -1 to 1",
+            ));
+        }
+        shaft.command = command.clamp(-1.0, 1.0);
+        Ok(())
+    }
+
+    pub(crate) fn reset(&mut self) {
+        for (shaft, thruster) in self.shafts.iter_mut().zip(&self.model.settings.thrusters) {
+            *shaft = thruster.at_rest();
+        }
+        self.traces = Default::default();
+        self.surroundings.forget();
+        self.load = Load::default();
+    }
+
+    /// Commits the step that was last evaluated.
+    pub(crate) fn advance(&mut self, dt: f64) {
+        for (shaft, thruster) in self.shafts.iter_mut().zip(&self.model.settings.thrusters) {
+            shaft.speed = thruster.spun(*shaft, dt);
+        }
+        self.traces[self.present].dt = dt;
+        self.present ^= 1;
+        self.traces[self.present].pose = None;
+    }
+
+    /// Works out the load for a step of `dt` from `time`. On an error the load is zero.
+    pub(crate) fn evaluate(&mut self, ocean: &Ocean, time: f64, dt: f64) -> Result<()> {
+        let outcome = dispatch!(simd::level(), simd => self.find_load(simd, ocean, time, dt));
+        outcome.map_err(|quantity| {
+            self.load = Load::default();
+            self.traces[self.present].pose = None;
+            self.surroundings.forget();
+            Error::NonFinite {
+                body: self.model.settings.name.clone(),
+                quantity,
+                time,
+            }
+        })
+    }
+
+    #[inline(always)]
+    fn find_load<S: Simd>(
+        &mut self,
+        simd: S,
+        ocean: &Ocean,
+        time: f64,
+        dt: f64,
+    ) -> std::result::Result<(), &'static str> {
+        let (model, water) = (&*self.model, ocean.water());
+        let pose =
+            Pose::new(&self.motion, &model.hull, model.center_of_mass).ok_or("pose or velocity")?;
+        let [first, second] = &mut self.traces;
+        let (trace, past) = if self.present == 0 {
+            (first, &*second)
+        } else {
+            (second, &*first)
+        };
+        (trace.pose, trace.entry, trace.remembers) = (Some(pose), Entry::default(), false);
+        let load = &mut self.load;
+        *load = Load {
+            hull_to_world: pose.hull_to_world,
+            dt,
+            ..Load::default()
+        };
+
+        if pose.origin.z - model.reach > water.level() + ocean.highest_crest() {
+            return Ok(());
+        }
+        self.surroundings.sample(ocean, time, &pose);
+        load.terms.thrust = model.thrust(&self.shafts, &self.surroundings, water, &pose, dt);
+        load.wet = load.terms.thrust != Spatial::ZERO;
+        let Some(immersion) = self.surroundings.immerse(simd, &model.hull, ocean, &pose) else {
+            return Ok(());
+        };
+        load.wet = true;
+        load.submerged = immersion.volume / model.hull.solid.volume();
+
+        let situation = Situation::new(model, water, &pose, &immersion, dt);
+        let reading = model
+            .hull
+            .table
+            .read(pose.up, immersion.area, immersion.cover);
+        // A body that was put here has no past: it struck no water and made no waves.
+        let past = past
+            .pose
+            .is_some_and(|before| pose.follows(&before, past.dt, model.hull.radius))
+            .then_some(past);
+        situation.press(&mut load.terms);
+        situation.entrain(&mut load.terms, &reading.coefficients, past, trace);
+        situation.radiate(simd, &mut load.terms, &reading, past, trace);
+        situation.resist(
+            simd,
+            &mut load.terms,
+            &reading.coefficients,
+            &self.surroundings,
+        );
+        if load.explicit().is_finite() {
+            Ok(())
+        } else {
+            Err("load")
+        }
+    }
+}
+
+impl Model {
+    #[inline(always)]
+    fn thrust(
+        &self,
+        shafts: &[Shaft],
+        surroundings: &Surroundings,
+        water: &Water,
+        pose: &Pose,
+        dt: f64,
+    ) -> Spatial {
+        let mut sum = Spatial::ZERO;
+        for (index, thruster) in self.settings.thrusters.iter().enumerate() {
+            let [hub, axis] = self.mounts[index];
+            let current = || {
+                (
+                    0.0,
+                    pose.hull_to_world.transpose() * DVec3::from(water.current()),
+                )
+            };
+            let (wave_head, flow) = surroundings
+                .at_hub(&self.hull, index)
+                .unwrap_or_else(current);
+            let depth = water.level() - pose.origin.z - pose.up.dot(hub) + wave_head;
+            let arm = hub - self.center_of_mass;
+            let advance = (pose.velocity.velocity_at(arm) - flow).dot(axis);
+            let shaft_speed = thruster.spun(shafts[index], 0.5 * dt);
+            sum += Spatial::force_at(axis * thruster.thrust(shaft_speed, depth, advance), arm);
+        }
+        sum
+    }
+}

@@ -1,0 +1,241 @@
+//! What a user says about a body, and how it moves.
+
+use super::spatial::{Dense, Matrix6};
+use super::thruster::Thruster;
+use crate::Solid;
+use crate::error::{Error, Result, require_finite, require_non_negative, require_positive};
+
+/// A rigid body, as the water needs to know it. Positions are in the body's own frame.
+#[derive(Clone)]
+pub struct BodySettings {
+    pub(super) name: String,
+    pub(super) solid: Solid,
+    pub(super) mass: f64,
+    pub(super) center_of_mass: [f64; 3],
+    pub(super) overrides: Overrides,
+    pub(super) thrusters: Vec<Thruster>,
+}
+
+impl BodySettings {
+    /// A body of `mass` kilograms whose centre of mass is the solid's centroid.
+    pub fn new(name: impl Into<String>, solid: Solid, mass: f64) -> Self {
+        Self {
+            name: name.into(),
+            center_of_mass: solid.centroid(),
+            solid,
+            mass,
+            overrides: Overrides::default(),
+            thrusters: Vec::new(),
+        }
+    }
+
+    /// Sets the centre of mass, in metres. Loads are taken about it.
+    pub fn with_center_of_mass(mut self, center_of_mass: [f64; 3]) -> Self {
+        self.center_of_mass = center_of_mass;
+        self
+    }
+
+    /// Replaces parts of what the geometry gives.
+    pub fn with_overrides(mut self, overrides: Overrides) -> Self {
+        self.overrides = overrides;
+        self
+    }
+
+    /// Adds a thruster. Thrusters are numbered in the order that they are added.
+    pub fn with_thruster(mut self, thruster: Thruster) -> Self {
+        self.thrusters.push(thruster);
+        self
+    }
+
+    /// The name used in messages.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The body's geometry.
+    pub fn solid(&self) -> &Solid {
+        &self.solid
+    }
+
+    /// The mass, in kilograms.
+    pub fn mass(&self) -> f64 {
+        self.mass
+    }
+
+    /// The centre of mass, in metres.
+    pub fn center_of_mass(&self) -> [f64; 3] {
+        self.center_of_mass
+    }
+
+    /// The thrusters, in their order.
+    pub fn thrusters(&self) -> &[Thruster] {
+        &self.thrusters
+    }
+
+    /// The volume that the body displaces when wholly under water of this density, in m³.
+    pub fn volume(&self, water_density: f64) -> f64 {
+        match self.overrides.displacement {
+            Displacement::Geometric => self.solid.volume(),
+            Displacement::Volume(volume) => volume,
+            Displacement::Neutral => self.mass / water_density,
+        }
+    }
+
+    pub(super) fn validate(&self) -> Result<()> {
+        require_positive("mass", self.mass)?;
+        require_finite("center_of_mass", &self.center_of_mass)?;
+        self.overrides.validate()?;
+        self.thrusters.iter().try_for_each(Thruster::validate)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Displacement {
+    #[default]
+    Geometric,
+    Volume(f64),
+    Neutral,
+}
+
+/// Figures that a user knows better than the geometry does.
+///
+/// Matrices are in the body's axes, about its centre of mass, and positive where they resist.
+/// They hold in full once the body displaces half its weight or half its volume, and fade to
+/// nothing in air.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Overrides {
+    displacement: Displacement,
+    pub(super) center_of_buoyancy: Option<[f64; 3]>,
+    pub(super) added_mass: Option<Matrix6>,
+    pub(super) linear_damping: Option<Matrix6>,
+    pub(super) quadratic_damping: Option<Matrix6>,
+    /// The drag coefficient, then its area.
+    pub(super) drag: Option<(f64, f64)>,
+}
+
+impl Overrides {
+    /// Sets the volume displaced when wholly under water, in m³.
+    ///
+    /// Less than the geometry's marks that as the envelope of an open frame, which also carries
+    /// less water along with it.
+    pub fn with_volume(mut self, volume: f64) -> Self {
+        self.displacement = Displacement::Volume(volume);
+        self
+    }
+
+    /// Sets the volume to that which makes the body weightless under water.
+    pub fn with_neutral_buoyancy(mut self) -> Self {
+        self.displacement = Displacement::Neutral;
+        self
+    }
+
+    /// Sets the centre of buoyancy when wholly under water, in metres, in the body's frame.
+    pub fn with_center_of_buoyancy(mut self, center: [f64; 3]) -> Self {
+        self.center_of_buoyancy = Some(center);
+        self
+    }
+
+    /// Replaces the added mass, in kg, kg·m and kg·m².
+    pub fn with_added_mass(mut self, added_mass: Matrix6) -> Self {
+        self.added_mass = Some(added_mass);
+        self
+    }
+
+    /// Replaces Stokes drag and wave-making damping with a load of −D·v.
+    pub fn with_linear_damping(mut self, damping: Matrix6) -> Self {
+        self.linear_damping = Some(damping);
+        self
+    }
+
+    /// Replaces form drag, friction and lift with a load of −Σⱼ Dᵢⱼ·|vⱼ|·vⱼ.
+    pub fn with_quadratic_damping(mut self, damping: Matrix6) -> Self {
+        self.quadratic_damping = Some(damping);
+        self
+    }
+
+    /// Replaces form drag, friction and lift with a drag of ½ρ·`coefficient`·`area`·v² in every
+    /// direction, the area in m².
+    pub fn with_drag(mut self, coefficient: f64, area: f64) -> Self {
+        self.drag = Some((coefficient, area));
+        self
+    }
+
+    /// Whether the volume is given, as a number or as neutral buoyancy.
+    pub fn sets_volume(&self) -> bool {
+        self.displacement != Displacement::Geometric
+    }
+
+    /// Whether the volume follows from the mass.
+    pub fn is_neutral(&self) -> bool {
+        self.displacement == Displacement::Neutral
+    }
+
+    /// The centre of buoyancy, if it is given.
+    pub fn center_of_buoyancy(&self) -> Option<[f64; 3]> {
+        self.center_of_buoyancy
+    }
+
+    /// Checks every figure. Adding the body to a world does so itself.
+    pub fn validate(&self) -> Result<()> {
+        if let Displacement::Volume(volume) = self.displacement {
+            require_positive("volume", volume)?;
+        }
+        if let Some(center) = &self.center_of_buoyancy {
+            require_finite("center_of_buoyancy", center)?;
+        }
+        if let Some((coefficient, area)) = self.drag {
+            require_non_negative("drag_coefficient", coefficient)?;
+            require_positive("area", area)?;
+        }
+        [
+            ("added_mass", &self.added_mass),
+            ("linear_damping", &self.linear_damping),
+            ("quadratic_damping", &self.quadratic_damping),
+        ]
+        .into_iter()
+        .filter_map(|(setting, matrix)| Some((setting, matrix.as_ref()?)))
+        .try_for_each(|(setting, matrix)| require_resisting(setting, matrix))
+    }
+}
+
+/// Refuses a matrix that would push some motion along instead of resisting it.
+fn require_resisting(setting: &'static str, matrix: &Matrix6) -> Result<()> {
+    require_finite(setting, matrix.as_flattened())?;
+    let diagonal: [f64; 6] = std::array::from_fn(|i| matrix[i][i]);
+    if diagonal.iter().any(|&entry| entry < 0.0) {
+        let remedy = "give positive numbers (derivatives such as X_u have the opposite sign)";
+        return Err(Error::invalid(setting, diagonal, remedy));
+    }
+    let symmetric = Dense::from_fn(|i, j| 0.5 * (matrix[i][j] + matrix[j][i]));
+    if symmetric.symmetric_eigenvalues().min() < -1e-9 * symmetric.amax() {
+        let remedy = "its off-diagonal entries are so large that it would add energy; \
+                      give a positive semi-definite matrix";
+        return Err(Error::invalid(setting, matrix, remedy));
+    }
+    Ok(())
+}
+
+/// Where a body is and how it moves, in world axes with z up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Motion {
+    /// The origin of the body's frame, in metres.
+    pub position: [f64; 3],
+    /// The rotation from the body's frame to the world's, as a quaternion `[w, x, y, z]`.
+    pub orientation: [f64; 4],
+    /// The velocity of the centre of mass, in m/s.
+    pub velocity: [f64; 3],
+    /// The angular velocity, in rad/s.
+    pub angular_velocity: [f64; 3],
+}
+
+impl Default for Motion {
+    /// At rest at the origin, upright.
+    fn default() -> Self {
+        Self {
+            position: [0.0; 3],
+            orientation: [1.0, 0.0, 0.0, 0.0],
+            velocity: [0.0; 3],
+            angular_velocity: [0.0; 3],
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! The water, the bodies in it and the clock.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::body::{Body, Hull};
+use crate::error::{Result, require_positive};
+use crate::{BodySettings, Load, Motion, Ocean, WaterSample};
+
+/// Below this many wave components times vertices, waking the thread pool costs more than it saves.
+const PARALLEL_WORK: usize = 400_000;
+/// A vertex's share of the work on the panels, in wave components.
+const PANEL_WORK: usize = 40;
+
+/// Names a body in the [`World`] that gave it out, and in that world's clones.
+///
+/// The world's methods panic if given the id of a body that has been removed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BodyId {
+    slot: u32,
+    generation: u32,
+}
+
+#[derive(Clone)]
+struct Slot {
+    generation: u32,
+    body: Option<Box<Body>>,
+}
+
+/// Water with bodies in it. A host moves the bodies; the world says what the water does to them.
+///
+/// A step is: [`set_motion`](Self::set_motion) for each body, [`evaluate`](Self::evaluate), the
+/// host's own step under each [`load`](Self::load), and [`advance`](Self::advance).
+///
+/// ```
+/// use halocline::{BodySettings, Ocean, Shape, Solid, Water, World};
+///
+/// let mut world = World::new(Ocean::calm(Water::default())?);
+/// let crate_ = Solid::new(&Shape::cuboid([1.0, 1.0, 0.5]))?;
+/// let id = world.add_body(BodySettings::new("crate", crate_, 100.0))?;
+/// world.evaluate(0.01)?;
+/// assert!((world.load(id).submerged() - 0.5).abs() < 1e-6);
+/// # Ok::<(), halocline::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct World {
+    ocean: Ocean,
+    /// The clock, and the round-off that it has lost so far.
+    time: f64,
+    lost_time: f64,
+    slots: Vec<Slot>,
+    warnings: Vec<String>,
+}
+
+impl World {
+    /// A world of this water at time 0, with no bodies.
+    pub fn new(ocean: Ocean) -> Self {
+        Self {
+            warnings: ocean.warnings().to_vec(),
+            ocean,
+            time: 0.0,
+            lost_time: 0.0,
+            slots: Vec::new(),
+        }
+    }
+
+    /// The sea.
+    pub fn ocean(&self) -> &Ocean {
+        &self.ocean
+    }
+
+    /// The clock, in seconds.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// What the user should know of the sea and of each body added so far.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The water at a point, now.
+    pub fn query(&self, at: [f64; 3]) -> WaterSample {
+        self.ocean.query(self.time, at)
+    }
+
+    /// Adds a body, at rest at the origin. Bodies of one shape share what is worked out from it.
+    pub fn add_body(&mut self, settings: BodySettings) -> Result<BodyId> {
+        let body = Body::new(settings, &self.ocean, |settings| {
+            let known = self
+                .bodies()
+                .map(Body::hull)
+                .find(|hull| hull.is_of(settings.solid()));
+            known.cloned().unwrap_or_else(|| {
+                let wavelength = self
+                    .ocean
+                    .sea_state()
+                    .map_or(f64::INFINITY, |sea| sea.short_wavelength);
+                Arc::new(Hull::new(settings.solid(), wavelength))
+            })
+        })?;
+        for warning in body.settings().solid().warnings() {
+            let warning = format!("body {:?}: {warning}", body.settings().name());
+            if !self.warnings.contains(&warning) {
+                self.warnings.push(warning);
+            }
+        }
+        let slot = self
+            .slots
+            .iter()
+            .position(|slot| slot.body.is_none())
+            .unwrap_or_else(|| {
+                self.slots.push(Slot {
+                    generation: 0,
+                    body: None,
+                });
+                self.slots.len() - 1
+            });
+        self.slots[slot].body = Some(Box::new(body));
+        Ok(BodyId {
+            slot: slot as u32,
+            generation: self.slots[slot].generation,
+        })
+    }
+
+    /// Removes a body, if it is still there.
+    pub fn remove_body(&mut self, id: BodyId) {
+        if let Some(slot) = self
+            .slots
+            .get_mut(id.slot as usize)
+            .filter(|slot| slot.generation == id.generation)
+        {
+            *slot = Slot {
+                generation: id.generation.wrapping_add(1),
+                body: None,
+            };
+        }
+    }
+
+    /// The settings that a body was added with.
+    pub fn settings(&self, id: BodyId) -> &BodySettings {
+        self.body(id).settings()
+    }
+
+    /// Tells the water where a body is now, and how it moves.
+    pub fn set_motion(&mut self, id: BodyId, motion: Motion) {
+        self.body_mut(id).motion = motion;
+    }
+
+    /// Sets a thruster's command, which is clamped to lie from −1 to 1.
+    pub fn set_thruster(&mut self, id: BodyId, thruster: usize, command: f64) -> Result<()> {
+        self.body_mut(id).set_thruster(thruster, command)
+    }
+
+    /// Works out every hull's coefficients for all drafts and attitudes, on all threads.
+    ///
+    /// This takes seconds a hull and changes no result. Without it, each entry is worked out when
+    /// a body first needs it, which holds that step up by some hundredths of a second.
+    pub fn prepare(&self) {
+        self.bodies().for_each(|body| body.hull().prepare());
+    }
+
+    /// Works out the loads at the present time, for a coming step of `dt` seconds.
+    ///
+    /// It may be called again before [`advance`](Self::advance). A body whose state or load is not
+    /// finite gets no load, and the first such is named in the error; the others are not affected.
+    pub fn evaluate(&mut self, dt: f64) -> Result<()> {
+        require_positive("step", dt)?;
+        let vertices: usize = self.bodies().map(|body| body.hull().vertex_count()).sum();
+        let work = vertices * (self.ocean.component_count() + PANEL_WORK);
+        let (ocean, time) = (&self.ocean, self.time);
+        let evaluate = |slot: &mut Slot| {
+            slot.body
+                .as_mut()
+                .map_or(Ok(()), |body| body.evaluate(ocean, time, dt))
+        };
+        if self.slots.len() > 1 && work >= PARALLEL_WORK {
+            self.slots
+                .par_iter_mut()
+                .map(evaluate)
+                .reduce(|| Ok(()), Result::and)
+        } else {
+            // Not `try_for_each`: the bodies after a failed one must have their loads too.
+            let mut outcome = Ok(());
+            for slot in &mut self.slots {
+                outcome = outcome.and(evaluate(slot));
+            }
+            outcome
+        }
+    }
+
+    /// The load on a body, as last evaluated.
+    pub fn load(&self, id: BodyId) -> &Load {
+        self.body(id).load()
+    }
+
+    /// Commits a step of `dt` seconds: the clock, the waves that bodies have made, and thrusters.
+    pub fn advance(&mut self, dt: f64) -> Result<()> {
+        require_positive("step", dt)?;
+        self.bodies_mut().for_each(|body| body.advance(dt));
+        // Kahan's summation, so that the clock does not drift over millions of steps.
+        let owed = dt + self.lost_time;
+        let time = self.time + owed;
+        (self.time, self.lost_time) = (time, owed - (time - self.time));
+        Ok(())
+    }
+
+    /// [`evaluate`](Self::evaluate), then [`advance`](Self::advance).
+    pub fn step(&mut self, dt: f64) -> Result<()> {
+        self.evaluate(dt)?;
+        self.advance(dt)
+    }
+
+    /// Returns to time 0, with no memory of any motion and the thrusters as they started.
+    pub fn reset(&mut self) {
+        self.restart_at(0.0);
+    }
+
+    /// As [`reset`](Self::reset), but with the clock at `time` seconds.
+    pub fn restart_at(&mut self, time: f64) {
+        (self.time, self.lost_time) = (time, 0.0);
+        self.bodies_mut().for_each(Body::reset);
+    }
+
+    fn bodies(&self) -> impl Iterator<Item = &Body> {
+        self.slots.iter().filter_map(|slot| slot.body.as_deref())
+    }
+
+    fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Body> {
+        self.slots
+            .iter_mut()
+            .filter_map(|slot| slot.body.as_deref_mut())
+    }
+
+    fn body(&self, id: BodyId) -> &Body {
+        let slot = self
+            .slots
+            .get(id.slot as usize)
+            .filter(|slot| slot.generation == id.generation);
+        slot.and_then(|slot| slot.body.as_deref())
+            .expect(NO_SUCH_BODY)
+    }
+
+    fn body_mut(&mut self, id: BodyId) -> &mut Body {
+        let slot = self
+            .slots
+            .get_mut(id.slot as usize)
+            .filter(|slot| slot.generation == id.generation);
+        slot.and_then(|slot| slot.body.as_deref_mut())
+            .expect(NO_SUCH_BODY)
+    }
+}
+
+const NO_SUCH_BODY: &str = "this BodyId names a body that was removed, or one of another world";
