@@ -1,0 +1,94 @@
+//! The rotation between a host's axes and the engine's, in which z is up.
+
+use glam::{DMat3, DQuat, DVec3};
+use halocline::{Error, Load, Motion, Result, WaterSample, Wrench};
+
+use crate::coupling::State;
+use crate::spatial::{Matrix6, Vector6, angular, block_diagonal, from_rows, join, linear, to_wxyz};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Axes {
+    to_engine: DMat3,
+    turn: DQuat,
+}
+
+impl Axes {
+    pub const Z_UP: Self = Self {
+        to_engine: DMat3::IDENTITY,
+        turn: DQuat::IDENTITY,
+    };
+
+    /// The shortest turn that takes `up` to z. Rodrigues' formula is exact for a coordinate axis.
+    pub fn new(up: [f32; 3]) -> Result<Self> {
+        let Some(unit) = DVec3::from(up.map(f64::from)).try_normalize() else {
+            return Err(Error::invalid(
+                "up",
+                up,
+                "give a direction, such as [0, 1, 0]",
+            ));
+        };
+        let to_engine = if unit.z < -1.0 + 1e-9 {
+            DMat3::from_diagonal(DVec3::new(1.0, -1.0, -1.0))
+        } else {
+            let axis = unit.cross(DVec3::Z);
+            let [x, y, z] = DVec3::AXES.map(|column| {
+                column + axis.cross(column) + axis.cross(axis.cross(column)) / (1.0 + unit.z)
+            });
+            DMat3::from_cols(x, y, z)
+        };
+        let turn = DQuat::from_mat3(&to_engine).normalize();
+        Ok(Self { to_engine, turn })
+    }
+
+    pub fn up(&self) -> DVec3 {
+        self.to_engine.row(2)
+    }
+
+    pub fn point(&self, host: [f32; 3]) -> [f64; 3] {
+        (self.to_engine * DVec3::from(host.map(f64::from))).into()
+    }
+
+    pub fn motion(&self, state: &State) -> Motion {
+        Motion {
+            position: (self.to_engine * state.position).into(),
+            orientation: to_wxyz(self.turn * state.rotation),
+            velocity: (self.to_engine * linear(&state.velocity)).into(),
+            angular_velocity: (self.to_engine * angular(&state.velocity)).into(),
+        }
+    }
+
+    pub fn acceleration(&self, host: &Vector6) -> [f64; 6] {
+        join(
+            self.to_engine * linear(host),
+            self.to_engine * angular(host),
+        )
+        .into()
+    }
+
+    pub fn host_wrench(&self, wrench: Wrench) -> Wrench {
+        Wrench {
+            force: self.host_vector(wrench.force),
+            torque: self.host_vector(wrench.torque),
+        }
+    }
+
+    pub fn host_implicit_mass(&self, load: &Load) -> Matrix6 {
+        let turn = block_diagonal(self.to_engine, self.to_engine);
+        turn.tr_mul(&(from_rows(&load.implicit_mass()) * turn))
+    }
+
+    pub fn host_sample(&self, mut sample: WaterSample) -> WaterSample {
+        for vector in [
+            &mut sample.normal,
+            &mut sample.velocity,
+            &mut sample.acceleration,
+        ] {
+            *vector = self.host_vector(*vector);
+        }
+        sample
+    }
+
+    fn host_vector(&self, engine: [f64; 3]) -> [f64; 3] {
+        (self.to_engine.transpose() * DVec3::from(engine)).into()
+    }
+}
