@@ -1,3 +1,57 @@
 //! The `halocline` command.
 
-fn main() {}
+mod arguments;
+mod console;
+mod hydrostatics;
+mod run;
+
+use std::fmt::Write;
+use std::process::ExitCode;
+
+use halocline_scene::{InputError, Run, built_in_scenes};
+
+use arguments::{Command, SceneArguments};
+
+const FAILED: u8 = 1;
+const BAD_INPUT: u8 = 2;
+const INTERRUPTED: u8 = 130;
+
+fn main() -> ExitCode {
+    let result = match arguments::parse() {
+        Command::Run(arguments) => run::run(&arguments),
+        Command::Check(arguments) => check(&arguments),
+        Command::Scenes => Ok(list_scenes()),
+        Command::Hydrostatics(arguments) => hydrostatics::run(&arguments),
+        Command::New(_) => Err(lacking("`new`", "start from an example in docs/scenes.md")),
+        Command::View(_) => Err(lacking("`view`", "run the scene and open its report.html")),
+    };
+    result.unwrap_or_else(|error| {
+        console::error(&error);
+        ExitCode::from(BAD_INPUT)
+    })
+}
+
+/// The refusal of something that the interface names but this version cannot do.
+fn lacking(feature: &str, remedy: &str) -> InputError {
+    InputError::new(format!("this version of Halocline does not have {feature}"))
+        .with_remedy(remedy)
+}
+
+fn check(arguments: &SceneArguments) -> Result<ExitCode, InputError> {
+    let run = Run::new(arguments.load()?)?;
+    run.warnings().iter().for_each(console::warning);
+    Ok(console::print(&run.to_string()))
+}
+
+fn list_scenes() -> ExitCode {
+    let width = built_in_scenes()
+        .iter()
+        .map(|scene| scene.name().len())
+        .max()
+        .unwrap_or(0);
+    let mut list = String::new();
+    for scene in built_in_scenes() {
+        let _ = writeln!(list, "{:width$}  {}", scene.name(), scene.description());
+    }
+    console::print(&list)
+}

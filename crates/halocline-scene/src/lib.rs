@@ -1,10 +1,40 @@
 //! Scene files, the readers of the files that they name, and the loop that runs them.
+//!
+//! [`Scene`] reads and checks a scene. With the `run` feature, which is on by default, `Run` steps
+//! it in the embedded Rapier host and writes its results.
+//!
+//! ```
+//! use halocline_scene::Scene;
+//!
+//! let scene = Scene::load("harbor", &["ocean.height=0.25".to_owned()])?;
+//! let sea = scene.ocean(scene.gravity())?.sea_state().expect("the harbor has waves");
+//! assert!((sea.significant_height - 0.25).abs() < 0.01);
+//! # Ok::<(), halocline_scene::InputError>(())
+//! ```
 
+// Without a host to run them in, bodies and probes are checked but never used.
+#![cfg_attr(not(feature = "run"), allow(dead_code, unused_imports))]
+
+mod builtin;
+mod document;
 mod error;
+mod figures;
 mod mesh_file;
 mod ndbc;
+#[cfg(feature = "run")]
+mod report;
+mod rotation;
+#[cfg(feature = "run")]
+mod run;
+mod scene;
 mod text;
+mod units;
 
+pub use builtin::{BuiltInScene, built_in_scenes};
 pub use error::InputError;
 pub use mesh_file::read_mesh;
 pub use ndbc::{BuoyRecord, read_ndbc};
+#[cfg(feature = "run")]
+pub use run::{Failure, Outcome, OutputFolder, Run, Status};
+pub use scene::{Link, Scene};
+pub use units::MeshUnits;

@@ -1,0 +1,207 @@
+//! The command line's grammar and help.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use halocline_scene::{InputError, Scene};
+
+/// Floats hulls and robots in a simulated sea.
+#[derive(Parser)]
+#[command(
+    name = "halocline",
+    version,
+    after_help = "\
+Examples:
+  halocline run harbor                       run a built-in scene, then open its report
+  halocline check boat.toml                  see what a scene file says, without running it
+  halocline hydrostatics hull.stl --mass 450
+
+Exit status: 0 finished, 1 the simulation failed, 2 bad input, 130 interrupted."
+)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a scene, and write its CSV files, summary and report
+    #[command(after_help = "\
+Examples:
+  halocline run harbor
+  halocline run boat.toml --out results --threads 2
+  halocline run harbor --set ocean.height=0.6 --set body.boat.thruster.port.command=0.9
+
+Ctrl-C stops the run and keeps its results so far.")]
+    Run(RunArguments),
+    /// Validate a scene, and print what was understood and the memory it needs
+    #[command(after_help = "\
+Examples:
+  halocline check boat.toml
+  halocline check harbor --set body.boat.mass=2500")]
+    Check(SceneArguments),
+    /// List the built-in scenes
+    Scenes,
+    /// Print a mesh's volume, draft, centres and stability
+    #[command(after_help = "\
+The mesh has x forward, y to port and z up. Drafts and heights are z in its frame.
+
+Examples:
+  halocline hydrostatics hull.stl
+  halocline hydrostatics hull.stl --mass 450 --center-of-mass 1.9,0,0.35 --density 1025
+  halocline hydrostatics hull_mm.obj --scale 0.001 --draft 0.25 --json")]
+    Hydrostatics(HydrostaticsArguments),
+    #[command(hide = true)]
+    New(Unread),
+    #[command(hide = true)]
+    View(Unread),
+}
+
+/// The arguments of a command that this version does not have.
+#[derive(Args)]
+pub struct Unread {
+    #[arg(allow_hyphen_values = true)]
+    _arguments: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct SceneArguments {
+    /// A scene file, or the name of a built-in scene
+    scene: String,
+    /// Change a key of the scene, as in run.duration=60 or body.hull.mass=450; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    overrides: Vec<String>,
+}
+
+impl SceneArguments {
+    pub fn load(&self) -> Result<Scene, InputError> {
+        Scene::load(&self.scene, &self.overrides)
+    }
+}
+
+#[derive(Args)]
+#[command(args_override_self = true)]
+pub struct RunArguments {
+    #[command(flatten)]
+    pub scene: SceneArguments,
+    /// The folder for the results [default: halocline-out/<scene name>]
+    #[arg(long, value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// How many threads to use; the results do not depend on it [default: one for each core]
+    #[arg(long, value_name = "N", allow_negative_numbers = true, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// What to compute on; this version has only the CPU
+    #[arg(long, value_enum, ignore_case = true, default_value = "cpu")]
+    pub backend: Backend,
+    #[arg(long, hide = true)]
+    pub render: bool,
+    #[arg(long, hide = true)]
+    pub resume: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Backend {
+    Cpu,
+    #[value(hide = true)]
+    Gpu,
+}
+
+#[derive(Args)]
+#[command(allow_negative_numbers = true)]
+pub struct HydrostaticsArguments {
+    /// An STL or OBJ file
+    pub mesh: PathBuf,
+    /// Float the hull at this mass
+    #[arg(long, value_name = "KG", value_parser = positive, conflicts_with = "draft")]
+    pub mass: Option<f64>,
+    /// Float the hull with the water at this z [default: half-way up the mesh]
+    #[arg(long, value_name = "METRES", value_parser = finite)]
+    pub draft: Option<f64>,
+    /// The centre of mass in metres, or its z alone [default: on an even keel, at the height of the centroid]
+    #[arg(long, alias = "centre-of-mass", value_name = "X,Y,Z", value_parser = one_or_three)]
+    pub center_of_mass: Option<OneOrThree>,
+    /// The water's density; sea water is about 1025 [default: 998.2]
+    #[arg(long, value_name = "KG/M3", value_parser = positive)]
+    pub density: Option<f64>,
+    /// What to multiply the mesh by to get metres, as one factor or three; 0.001 for millimetres
+    #[arg(long, value_name = "FACTOR", value_parser = scale)]
+    pub scale: Option<[f64; 3]>,
+    /// Print JSON, at full precision
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Clone, Copy)]
+pub enum OneOrThree {
+    One(f64),
+    Three([f64; 3]),
+}
+
+/// Reads the process's arguments. On a mistake, or for `--help`, it prints and exits.
+pub fn parse() -> Command {
+    Arguments::parse_from(join_vectors(std::env::args_os())).command
+}
+
+/// Turns `--center-of-mass -1 0 2` into `--center-of-mass=-1,0,2`, since clap would take a leading
+/// minus for an option, or a mesh's name for one more number.
+fn join_vectors(arguments: impl Iterator<Item = OsString>) -> Vec<OsString> {
+    const OPTIONS: [&str; 3] = ["--center-of-mass", "--centre-of-mass", "--scale"];
+    let is_numbers = |word: &OsString| {
+        word.to_str()
+            .is_some_and(|word| pieces(word).all(|piece| piece.parse::<f64>().is_ok()))
+    };
+    let mut arguments = arguments.peekable();
+    let mut joined = Vec::new();
+    while let Some(mut argument) = arguments.next() {
+        if OPTIONS.iter().any(|option| argument == *option) {
+            let mut separator = "=";
+            while let Some(numbers) = arguments.next_if(is_numbers) {
+                argument.extend([separator.into(), numbers]);
+                separator = ",";
+            }
+        }
+        joined.push(argument);
+    }
+    joined
+}
+
+fn pieces(text: &str) -> impl Iterator<Item = &str> {
+    text.split([',', ' ', '[', ']', '(', ')'])
+        .filter(|piece| !piece.is_empty())
+}
+
+fn finite(text: &str) -> Result<f64, String> {
+    let number = text
+        .trim()
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.abs() <= 1e18);
+    number.ok_or_else(|| "give a finite number, with a decimal point and no units".to_owned())
+}
+
+fn positive(text: &str) -> Result<f64, String> {
+    match finite(text)? {
+        number if number > 0.0 => Ok(number),
+        _ => Err("give a number above zero".to_owned()),
+    }
+}
+
+fn one_or_three(text: &str) -> Result<OneOrThree, String> {
+    match *pieces(text).map(finite).collect::<Result<Vec<_>, _>>()? {
+        [one] => Ok(OneOrThree::One(one)),
+        [x, y, z] => Ok(OneOrThree::Three([x, y, z])),
+        _ => Err("give one number, or three with commas between, as in 1.9,0,0.35".to_owned()),
+    }
+}
+
+fn scale(text: &str) -> Result<[f64; 3], String> {
+    let factors = match one_or_three(text)? {
+        OneOrThree::One(factor) => [factor; 3],
+        OneOrThree::Three(factors) => factors,
+    };
+    match factors.iter().all(|factor| (1e-9..=1e9).contains(factor)) {
+        true => Ok(factors),
+        false => Err("give factors above zero, from 1e-9 to 1e9".to_owned()),
+    }
+}

@@ -1,0 +1,181 @@
+//! `halocline run`.
+
+use std::ops::ControlFlow;
+use std::path::Path;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use halocline_scene::{InputError, Outcome, OutputFolder, Run, Status};
+use indicatif::{ProgressBar, ProgressStyle};
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use crate::arguments::{Backend, RunArguments};
+use crate::{FAILED, INTERRUPTED, console, lacking};
+
+pub fn run(arguments: &RunArguments) -> Result<ExitCode, InputError> {
+    for (is_asked, option) in [
+        (arguments.backend == Backend::Gpu, "--backend gpu"),
+        (arguments.render, "--render"),
+        (arguments.resume, "--resume"),
+    ] {
+        if is_asked {
+            return Err(lacking(option, "leave it out"));
+        }
+    }
+    let interrupt = Interrupt::catch();
+    if let Some(threads) = arguments.threads {
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(threads.into())
+            .build_global();
+        pool.map_err(|error| {
+            InputError::new(format!("{threads} threads cannot be started ({error})"))
+                .with_remedy("give fewer")
+        })?;
+    }
+
+    let scene = arguments.scene.load()?;
+    let (name, duration) = (scene.name().to_owned(), scene.duration());
+    let default_folder = || Path::new("halocline-out").join(&name);
+    let folder = OutputFolder::new(arguments.out.clone().unwrap_or_else(default_folder))?;
+    let run = Run::new(scene)?;
+    let early_warnings = run.warnings();
+    early_warnings.iter().for_each(console::warning);
+
+    interrupt.defer();
+    let mut progress = Progress::new(&name, duration);
+    let outcome = run.execute(&folder, |time| {
+        progress.show(time);
+        if interrupt.is_requested() {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    progress.bar.finish_and_clear();
+
+    let outcome = outcome?;
+    let late_warnings = outcome
+        .warnings()
+        .iter()
+        .filter(|warning| !early_warnings.contains(warning));
+    late_warnings.for_each(console::warning);
+    Ok(conclude(&outcome, &folder))
+}
+
+/// Says how the run ended and where its report is.
+fn conclude(outcome: &Outcome, folder: &OutputFolder) -> ExitCode {
+    let (time, wall) = (outcome.time(), outcome.wall_seconds());
+    let mut closing = String::new();
+    let status = match outcome.status() {
+        Status::Finished => {
+            let speed = time / wall;
+            let decimals = if speed < 10.0 { 2 } else { 0 };
+            closing =
+                format!("Simulated {time} s in {wall:.2} s, {speed:.decimals$}× real time.\n");
+            0
+        }
+        Status::Interrupted => {
+            console::note(&format_args!(
+                "interrupted at {time} s; the rows so far are kept"
+            ));
+            INTERRUPTED
+        }
+        Status::Failed => {
+            outcome.failure().iter().for_each(console::error);
+            FAILED
+        }
+    };
+    if outcome.has_report() {
+        closing += &format!("Report: {}\n", folder.report().display());
+    }
+    // The results are in the files, so trouble with standard output does not change the status.
+    console::print(&closing);
+    ExitCode::from(status)
+}
+
+/// Ctrl-C and SIGTERM, which end the process at once until there are results to keep.
+struct Interrupt {
+    is_immediate: Arc<AtomicBool>,
+    is_requested: Arc<AtomicBool>,
+}
+
+impl Interrupt {
+    fn catch() -> Self {
+        let interrupt = Self {
+            is_immediate: Arc::new(AtomicBool::new(true)),
+            is_requested: Arc::default(),
+        };
+        for signal in [SIGINT, SIGTERM] {
+            let (is_immediate, is_requested) = (
+                interrupt.is_immediate.clone(),
+                interrupt.is_requested.clone(),
+            );
+            let registered = signal_hook::flag::register_conditional_shutdown(
+                signal,
+                INTERRUPTED.into(),
+                is_immediate,
+            )
+            .and_then(|_| signal_hook::flag::register(signal, is_requested));
+            if let Err(error) = registered {
+                console::warning(&format_args!(
+                    "an interruption will not write the report: {error}"
+                ));
+            }
+        }
+        interrupt
+    }
+
+    fn defer(&self) {
+        self.is_immediate.store(false, Ordering::SeqCst);
+    }
+
+    fn is_requested(&self) -> bool {
+        self.is_requested.load(Ordering::Relaxed)
+    }
+}
+
+/// A bar on standard error, which draws nothing unless that is a terminal.
+struct Progress {
+    bar: ProgressBar,
+    is_hidden: bool,
+    duration: f64,
+    last_shown: Instant,
+}
+
+impl Progress {
+    const LENGTH: u64 = 100_000;
+    const INTERVAL: Duration = Duration::from_millis(80);
+
+    fn new(name: &str, duration: f64) -> Self {
+        let template =
+            ProgressStyle::with_template("{prefix:.bold} {wide_bar:.cyan/blue} {msg}, {eta} left");
+        let style = template
+            .unwrap_or_else(|_| ProgressStyle::default_bar())
+            .progress_chars("━╸─");
+        let bar = ProgressBar::new(Self::LENGTH)
+            .with_style(style)
+            .with_prefix(name.replace(char::is_control, " "));
+        Self {
+            is_hidden: bar.is_hidden(),
+            bar,
+            duration,
+            last_shown: Instant::now(),
+        }
+    }
+
+    fn show(&mut self, time: f64) {
+        if self.is_hidden || self.last_shown.elapsed() < Self::INTERVAL {
+            return;
+        }
+        self.last_shown = Instant::now();
+        let speed = time / self.bar.elapsed().as_secs_f64();
+        self.bar
+            .set_position((Self::LENGTH as f64 * time / self.duration) as u64);
+        self.bar.set_message(format!(
+            "{time:.1} of {} s, {speed:.1}× real time",
+            self.duration
+        ));
+    }
+}

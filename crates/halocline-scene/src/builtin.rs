@@ -1,0 +1,61 @@
+//! The scenes that are compiled in, with their meshes.
+
+use std::str::FromStr;
+
+use halocline::Mesh;
+
+use crate::scene::opening_comment;
+
+/// A scene that needs no files.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltInScene {
+    name: &'static str,
+    text: &'static str,
+}
+
+impl BuiltInScene {
+    /// The name that [`Scene::load`](crate::Scene::load) knows it by.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// What happens in it, in one line.
+    pub fn description(&self) -> String {
+        opening_comment(self.text)
+    }
+
+    /// The scene file, as TOML.
+    pub fn text(&self) -> &'static str {
+        self.text
+    }
+}
+
+macro_rules! scenes {
+    ($($name:literal),*) => {
+        &[$(BuiltInScene { name: $name, text: include_str!(concat!("../scenes/", $name, ".toml")) }),*]
+    };
+}
+
+/// Every built-in scene.
+pub fn built_in_scenes() -> &'static [BuiltInScene] {
+    scenes!["harbor", "keelboat", "raft", "submersible"]
+}
+
+/// The mesh that built-in scenes know as `name`, if there is one.
+pub(crate) fn mesh(name: &str) -> Option<Mesh> {
+    let text = match name {
+        "launch.obj" => include_str!("../scenes/launch.obj"),
+        "keelboat.obj" => include_str!("../scenes/keelboat.obj"),
+        _ => return None,
+    };
+    let triangles = triples::<u32>(text, "f ").map(|corners| corners.map(|corner| corner - 1));
+    Mesh::new(triples(text, "v ").collect(), triangles.collect()).ok()
+}
+
+/// The lines of one kind in the plain OBJ that `examples/hulls.rs` writes.
+fn triples<T: FromStr>(text: &str, kind: &str) -> impl Iterator<Item = [T; 3]> {
+    text.lines().filter_map(move |line| {
+        let mut numbers = line.strip_prefix(kind)?.split(' ').flat_map(str::parse);
+        Some([numbers.next()?, numbers.next()?, numbers.next()?])
+    })
+}

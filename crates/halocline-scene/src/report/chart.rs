@@ -1,0 +1,258 @@
+//! Line charts as inline SVG, styled by the page and set in the browser's own fonts.
+
+use super::html::{Escaped, put};
+use crate::figures::rounded;
+
+/// A range of values laid along a stretch of the picture.
+#[derive(Clone, Copy)]
+pub(super) struct Axis {
+    pub range: [f64; 2],
+    pub pixels: [f64; 2],
+}
+
+impl Axis {
+    pub fn pixel(&self, value: f64) -> f64 {
+        let fraction = (value - self.range[0]) / (self.range[1] - self.range[0]);
+        self.pixels[0] + fraction * (self.pixels[1] - self.pixels[0])
+    }
+
+    /// Round values in the range, about `spacing` pixels apart: each one's pixel and label.
+    pub fn ticks(&self, spacing: f64) -> Vec<(f64, String)> {
+        let wanted = (self.pixels[1] - self.pixels[0]).abs() / spacing;
+        let step = round_step((self.range[1] - self.range[0]) / wanted);
+        let first = (self.range[0] / step - 1e-9).ceil();
+        (0..20)
+            .map(|index| (first + f64::from(index)) * step)
+            .take_while(|&value| value <= self.range[1] + 1e-9 * step)
+            .map(|value| (self.pixel(value), rounded(value, 9).replace('-', "−")))
+            .collect()
+    }
+}
+
+/// The 1, 2 or 5 times a power of ten that is nearest to `step`.
+pub(super) fn round_step(step: f64) -> f64 {
+    let power = 10_f64.powf(step.log10().floor());
+    power
+        * match step / power {
+            ..1.5 => 1.0,
+            ..3.2 => 2.0,
+            ..7.0 => 5.0,
+            _ => 10.0,
+        }
+}
+
+pub(super) struct Chart<'a> {
+    title: &'a str,
+    unit: &'a str,
+    x_label: &'a str,
+    x_range: [f64; 2],
+    size: [f64; 2],
+    least_span: f64,
+    is_filled: bool,
+    lines: Vec<(&'a str, Vec<[f64; 2]>)>,
+}
+
+impl<'a> Chart<'a> {
+    pub fn new(title: &'a str, unit: &'a str, x_label: &'a str, x_range: [f64; 2]) -> Self {
+        Self {
+            title,
+            unit,
+            x_label,
+            x_range,
+            size: [360.0, 176.0],
+            least_span: 0.0,
+            is_filled: false,
+            lines: Vec::new(),
+        }
+    }
+
+    pub fn with_height(mut self, height: f64) -> Self {
+        self.size[1] = height;
+        self
+    }
+
+    /// Keeps rounding noise from being magnified until it looks like motion.
+    pub fn with_least_span(self, least_span: f64) -> Self {
+        Self { least_span, ..self }
+    }
+
+    /// Shades the area between the first line and zero.
+    pub fn filled(self) -> Self {
+        Self {
+            is_filled: true,
+            ..self
+        }
+    }
+
+    pub fn with_line(mut self, label: &'a str, points: Vec<[f64; 2]>) -> Self {
+        self.lines.push((label, points));
+        self
+    }
+
+    fn y_range(&self) -> [f64; 2] {
+        let values = || {
+            self.lines
+                .iter()
+                .flat_map(|(_, points)| points)
+                .map(|point| point[1])
+        };
+        let low = values().reduce(f64::min).unwrap_or(0.0);
+        let high = values().reduce(f64::max).unwrap_or(0.0);
+        let span = (high - low)
+            .max(self.least_span)
+            .max(1e-4 * high.abs())
+            .max(1e-12);
+        let middle = 0.5 * (low + high);
+        let bottom = middle - 0.56 * span;
+        // A quantity that is never negative gets no negative axis.
+        let bottom = if low >= 0.0 && (self.is_filled || bottom < 0.0 && high > 0.0) {
+            0.0
+        } else {
+            bottom
+        };
+        [bottom, (middle + 0.56 * span).max(bottom + span)]
+    }
+
+    pub fn write(&self, out: &mut String) {
+        let [width, height] = self.size;
+        let [low, high] = self.y_range();
+        let (scale, prefix) = match (self.unit, low.abs().max(high.abs())) {
+            ("N" | "N·m" | "Pa", 5e9..) => (1e9, "G"),
+            ("N" | "N·m" | "Pa", 5e6..) => (1e6, "M"),
+            ("N" | "N·m" | "Pa", 5e3..) => (1e3, "k"),
+            _ => (1.0, ""),
+        };
+        let y = Axis {
+            range: [low / scale, high / scale],
+            pixels: [height - 36.0, 6.0],
+        };
+        let y_ticks = y.ticks(height / 5.5);
+        let widest = y_ticks.iter().map(|(_, label)| label.chars().count()).max();
+        let left = 10.0 + 6.5 * widest.unwrap_or(0).max(5) as f64;
+        let [start, end] = self.x_range;
+        let x = Axis {
+            range: [start, if end > start { end } else { start + 1.0 }],
+            pixels: [left, width - 14.0],
+        };
+
+        let (title, unit) = (Escaped(self.title), self.unit);
+        put!(
+            out,
+            "<figure><figcaption><b>{title}</b> <span class=\"unit\">{prefix}{unit}</span><span class=\"keys\">"
+        );
+        for (index, (label, _)) in self
+            .lines
+            .iter()
+            .enumerate()
+            .filter(|(_, line)| !line.0.is_empty())
+        {
+            put!(
+                out,
+                "<span class=\"key c{index}\">{}</span>",
+                Escaped(label)
+            );
+        }
+        put!(
+            out,
+            "</span></figcaption><svg viewBox=\"0 0 {width} {height}\" role=\"img\" aria-label=\"{title}\">"
+        );
+        let ([left, right], [bottom, _]) = (x.pixels, y.pixels);
+        for (at, label) in y_ticks {
+            put!(out, "<path class=\"grid\" d=\"M{left} {at:.1}H{right}\"/>");
+            put!(
+                out,
+                "<text class=\"end\" x=\"{}\" y=\"{:.1}\">{label}</text>",
+                left - 6.0,
+                at + 3.5
+            );
+        }
+        put!(out, "<path class=\"axis\" d=\"M{left} {bottom}H{right}\"/>");
+        for (at, label) in x.ticks(58.0) {
+            put!(out, "<path class=\"axis\" d=\"M{at:.1} {bottom}v4\"/>");
+            put!(
+                out,
+                "<text x=\"{at:.1}\" y=\"{}\">{label}</text>",
+                bottom + 16.0
+            );
+        }
+        put!(
+            out,
+            "<text x=\"{}\" y=\"{}\">{}</text>",
+            0.5 * (left + right),
+            height - 4.0,
+            self.x_label
+        );
+
+        // The widest line goes first, so that it does not bury the others.
+        let mut order: Vec<_> = self.lines.iter().enumerate().collect();
+        order.sort_by(|(_, a), (_, b)| travel(&b.1).total_cmp(&travel(&a.1)));
+        for (index, (_, points)) in order {
+            let pixels = points
+                .iter()
+                .map(|point| [x.pixel(point[0]), y.pixel(point[1] / scale)]);
+            let path = path_through(pixels);
+            if let (true, 0, [first, .., last]) = (self.is_filled, index, points.as_slice()) {
+                let (first, last) = (x.pixel(first[0]), x.pixel(last[0]));
+                put!(
+                    out,
+                    "<path class=\"area c0\" d=\"{path}L{last:.1} {bottom}H{first:.1}Z\"/>"
+                );
+            }
+            let weight = if travel(points) > 60.0 * (high - low) {
+                " dense"
+            } else {
+                ""
+            };
+            put!(out, "<path class=\"line{weight} c{index}\" d=\"{path}\"/>");
+        }
+        out.push_str("</svg></figure>\n");
+    }
+}
+
+/// How far a line rises and falls in all.
+fn travel(points: &[[f64; 2]]) -> f64 {
+    points
+        .windows(2)
+        .map(|pair| (pair[1][1] - pair[0][1]).abs())
+        .sum()
+}
+
+/// SVG path data for straight lines through `pixels`.
+pub(super) fn path_through(pixels: impl Iterator<Item = [f64; 2]>) -> String {
+    let mut path = String::new();
+    for [x, y] in pixels.filter(|pixel| pixel.iter().all(|part| part.is_finite())) {
+        // The first point is repeated so that a lone one shows as a dot.
+        if path.is_empty() {
+            put!(&mut path, "M{x:.1} {y:.1}");
+        }
+        put!(&mut path, " {x:.1} {y:.1}");
+    }
+    path
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ticks_are_round_and_in_place() {
+        let axis = Axis {
+            range: [-0.25, 0.35],
+            pixels: [0.0, 300.0],
+        };
+        let (pixels, labels): (Vec<_>, Vec<_>) = axis.ticks(50.0).into_iter().unzip();
+        assert_eq!(labels, ["−0.2", "−0.1", "0", "0.1", "0.2", "0.3"]);
+        assert!((pixels[2] - 125.0).abs() < 1e-9);
+    }
+
+    #[test]
+    fn flat_lone_and_empty_lines_draw_without_a_bad_number() {
+        for points in [vec![], vec![[0.0, 0.0]], vec![[0.0, 5e7], [1.0, 5e7]]] {
+            let mut svg = String::new();
+            Chart::new("Force", "N", "time", [0.0, 0.0])
+                .with_line("", points)
+                .write(&mut svg);
+            assert!(!svg.contains("NaN") && !svg.contains("inf"), "{svg}");
+        }
+    }
+}

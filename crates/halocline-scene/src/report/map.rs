@@ -1,0 +1,419 @@
+//! The sea seen from above at the end of the run, with the bodies' tracks.
+
+use base64::Engine;
+use halocline::{Motion, Ocean, Solid};
+
+use super::Report;
+use super::chart::{Axis, path_through};
+use super::html::{Escaped, put};
+use crate::figures::figure;
+use crate::rotation::rotate;
+
+const SIZE: [f64; 2] = [720.0, 510.0];
+/// The picture's left and right edges, and its bottom and top.
+const FRAME: [[f64; 2]; 2] = [[56.0, 640.0], [470.0, 8.0]];
+const ASPECT: f64 = (FRAME[0][1] - FRAME[0][0]) / (FRAME[1][0] - FRAME[1][1]);
+
+/// Waves cannot be made out in a map more than this many wavelengths across.
+const MOST_WAVES_ACROSS: f64 = 50.0;
+/// A bound on nodes times components, which keeps the map a small part of a run's cost.
+const MOST_WORK: f64 = 2e7;
+const MOST_LABELS: usize = 16;
+
+/// From trough to crest.
+const SEA_COLOURS: [[f64; 3]; 5] = [
+    [8.0, 30.0, 64.0],
+    [15.0, 66.0, 116.0],
+    [31.0, 112.0, 158.0],
+    [98.0, 172.0, 196.0],
+    [218.0, 240.0, 240.0],
+];
+const TRACK_COLOURS: [&str; 6] = [
+    "#ffd23f", "#ff6b57", "#ffa9e7", "#a8f07a", "#ffab5e", "#d3c0ff",
+];
+
+/// A rectangle of the x–y plane with the picture's proportions.
+#[derive(Clone, Copy)]
+struct Window {
+    centre: [f64; 2],
+    width: f64,
+}
+
+impl Window {
+    fn around(points: impl Iterator<Item = [f64; 2]>, least_width: f64) -> Self {
+        let corners = points
+            .map(|point| [point, point])
+            .reduce(|[low, high], [point, _]| {
+                [
+                    [0, 1].map(|axis| low[axis].min(point[axis])),
+                    [0, 1].map(|axis| high[axis].max(point[axis])),
+                ]
+            });
+        let [low, high] = corners.unwrap_or_default();
+        Self {
+            centre: [0, 1].map(|axis| 0.5 * (low[axis] + high[axis])),
+            width: (1.3 * (high[0] - low[0]).max(ASPECT * (high[1] - low[1]))).max(least_width),
+        }
+    }
+
+    fn axes(self) -> [Axis; 2] {
+        let halves = [0.5 * self.width, 0.5 * self.width / ASPECT];
+        [0, 1].map(|axis| Axis {
+            range: [
+                self.centre[axis] - halves[axis],
+                self.centre[axis] + halves[axis],
+            ],
+            pixels: FRAME[axis],
+        })
+    }
+
+    fn pixel(self, point: [f64; 2]) -> [f64; 2] {
+        let [x, y] = self.axes();
+        [x.pixel(point[0]), y.pixel(point[1])]
+    }
+}
+
+impl Report<'_> {
+    pub(super) fn write_maps(&self, out: &mut String) {
+        let tracks = &self.recording.tracks;
+        let outlines: Vec<_> = self
+            .bodies
+            .iter()
+            .zip(tracks)
+            .map(|(body, (_, pose))| outline(body.settings.solid(), pose))
+            .collect();
+        let wavelength = self.ocean.sea_state().map(|sea| sea.wavelength);
+        let everything = (tracks.iter().flat_map(|(track, _)| track.points()))
+            .chain(outlines.iter().flatten().copied())
+            .chain(self.fixed_probes().map(|(_, at)| at));
+        let first_body = || outlines.iter().take(1).flatten().copied();
+        let least_width = wavelength
+            .map_or(1e-3, |length| 2.0 * length)
+            .max(2.0 * Window::around(first_body(), 0.0).width);
+        let whole = Window::around(
+            everything,
+            if outlines.is_empty() {
+                (2.0 * least_width).max(1.0)
+            } else {
+                least_width
+            },
+        );
+
+        let time = figure(self.recording.time);
+        match wavelength {
+            None => self.write_map(
+                out,
+                &format!("Tracks up to {time} s"),
+                whole,
+                false,
+                &outlines,
+            ),
+            Some(length) if whole.width <= MOST_WAVES_ACROSS * length => {
+                let title = if tracks.is_empty() {
+                    "Surface"
+                } else {
+                    "Tracks, and the surface"
+                };
+                self.write_map(out, &format!("{title} at {time} s"), whole, true, &outlines);
+            }
+            Some(length) => {
+                let subject = first_body()
+                    .chain(self.fixed_probes().map(|(_, at)| at))
+                    .take(1);
+                let close = Window::around(subject, 12.0 * length);
+                self.write_map(
+                    out,
+                    &format!("The whole scene at {time} s"),
+                    whole,
+                    false,
+                    &outlines,
+                );
+                self.write_map(out, "The surface, close up", close, true, &outlines);
+            }
+        }
+    }
+
+    fn fixed_probes(&self) -> impl Iterator<Item = (&str, [f64; 2])> {
+        let fixed = self.scene.probes.iter().filter(|probe| !probe.follows);
+        fixed
+            .take(MOST_LABELS)
+            .map(|probe| (probe.name.as_str(), [probe.at[0], probe.at[1]]))
+    }
+
+    fn write_map(
+        &self,
+        out: &mut String,
+        title: &str,
+        window: Window,
+        has_waves: bool,
+        outlines: &[Vec<[f64; 2]>],
+    ) {
+        let [[left, right], [bottom, top]] = FRAME;
+        let frame = format!(
+            "x=\"{left}\" y=\"{top}\" width=\"{}\" height=\"{}\"",
+            right - left,
+            bottom - top
+        );
+        put!(out, "<figure><figcaption><b>{title}</b></figcaption>");
+        put!(
+            out,
+            "<svg viewBox=\"0 0 {} {}\" role=\"img\" aria-label=\"{title}\">",
+            SIZE[0],
+            SIZE[1]
+        );
+        put!(out, "<rect {frame} fill=\"{}\"/>", css_colour(0.5));
+        if has_waves
+            && let Some((png, reach)) = surface_picture(self.ocean, self.recording.time, window)
+        {
+            let png = base64::engine::general_purpose::STANDARD.encode(png);
+            put!(
+                out,
+                "<image {frame} preserveAspectRatio=\"none\" href=\"data:image/png;base64,{png}\"/>"
+            );
+            write_colour_bar(out, reach);
+        }
+        write_axes(out, window);
+        // An inner picture clips what strays outside the window.
+        put!(
+            out,
+            "<svg {frame} viewBox=\"{left} {top} {} {}\">",
+            right - left,
+            bottom - top
+        );
+        self.write_tracks(out, window, outlines);
+        self.write_arrows(out);
+        out.push_str("</svg></svg></figure>\n");
+    }
+
+    fn write_tracks(&self, out: &mut String, window: Window, outlines: &[Vec<[f64; 2]>]) {
+        let colours = || TRACK_COLOURS.iter().cycle();
+        let tracks = &self.recording.tracks;
+        for ((track, _), colour) in tracks.iter().zip(colours()) {
+            let mut pixels: Vec<_> = track.points().map(|point| window.pixel(point)).collect();
+            pixels.dedup_by(|next, kept| (next[0] - kept[0]).hypot(next[1] - kept[1]) < 1.0);
+            let path = path_through(pixels.into_iter());
+            put!(
+                out,
+                "<path class=\"halo\" d=\"{path}\"/><path class=\"track\" stroke=\"{colour}\" d=\"{path}\"/>"
+            );
+        }
+        let mut labels = Vec::new();
+        for ((body, outline), colour) in self.bodies.iter().zip(outlines).zip(colours()) {
+            let pixels: Vec<_> = outline.iter().map(|&point| window.pixel(point)).collect();
+            let extent = Window::around(pixels.iter().copied(), 0.0);
+            let [x, y] = extent.centre;
+            if extent.width < 10.0 {
+                put!(
+                    out,
+                    "<circle class=\"hull\" fill=\"{colour}\" cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"4\"/>"
+                );
+            } else {
+                put!(
+                    out,
+                    "<path class=\"hull\" fill=\"{colour}\" d=\"{}Z\"/>",
+                    path_through(pixels.iter().copied())
+                );
+            }
+            let top = pixels.iter().fold(y - 4.0, |top, pixel| top.min(pixel[1]));
+            labels.push((body.settings.name(), [x, top - 6.0]));
+        }
+        labels.truncate(MOST_LABELS);
+        for (name, at) in self.fixed_probes() {
+            let [x, y] = window.pixel(at);
+            put!(
+                out,
+                "<path class=\"hull\" fill=\"#fff\" d=\"M{x:.1} {:.1}l5 5-5 5-5-5Z\"/>",
+                y - 5.0
+            );
+            labels.push((name, [x, y - 10.0]));
+        }
+        write_labels(out, &labels);
+    }
+
+    /// Where the waves and the current go, in the top left corner.
+    fn write_arrows(&self, out: &mut String) {
+        let [along_x, along_y, _] = self.ocean.water().current();
+        let current =
+            (along_x != 0.0 || along_y != 0.0).then(|| ("current", along_y.atan2(along_x)));
+        let waves = self.ocean.sea_state().map(|sea| ("waves", sea.direction));
+        for (row, (name, angle)) in waves.into_iter().chain(current).enumerate() {
+            let (x, y) = (FRAME[0][0] + 8.0, FRAME[1][1] + 8.0 + 30.0 * row as f64);
+            put!(
+                out,
+                "<g transform=\"translate({x} {y})\"><rect class=\"plate\" width=\"84\" height=\"26\" rx=\"4\"/>"
+            );
+            put!(
+                out,
+                "<path class=\"arrow\" transform=\"translate(15 13) rotate({:.0})\" d=\"M-9 0H9M4-4L9 0 4 4\"/>",
+                -angle.to_degrees()
+            );
+            put!(
+                out,
+                "<text class=\"start\" style=\"fill:#fff\" x=\"32\" y=\"17\">{name}</text></g>"
+            );
+        }
+    }
+}
+
+/// Writes each label at its place, or above it if an earlier label is there.
+fn write_labels(out: &mut String, labels: &[(&str, [f64; 2])]) {
+    let mut taken: Vec<[f64; 3]> = Vec::new();
+    for &(name, [x, mut y]) in labels {
+        let half_width = 3.8 * name.chars().count() as f64;
+        for _ in 0..labels.len() {
+            if taken.iter().any(|other| {
+                (other[0] - x).abs() < other[2] + half_width && (other[1] - y).abs() < 13.0
+            }) {
+                y -= 14.0;
+            }
+        }
+        taken.push([x, y, half_width]);
+        put!(
+            out,
+            "<text class=\"label\" x=\"{x:.1}\" y=\"{y:.1}\">{}</text>",
+            Escaped(name)
+        );
+    }
+}
+
+fn write_axes(out: &mut String, window: Window) {
+    let [[left, right], [bottom, top]] = FRAME;
+    let [x, y] = window.axes();
+    for (at, label) in x.ticks(80.0) {
+        put!(
+            out,
+            "<path class=\"axis\" d=\"M{at:.1} {bottom}v4\"/><text x=\"{at:.1}\" y=\"{}\">{label}</text>",
+            bottom + 17.0
+        );
+    }
+    for (at, label) in y.ticks(80.0) {
+        put!(out, "<path class=\"axis\" d=\"M{left} {at:.1}h-4\"/>");
+        put!(
+            out,
+            "<text class=\"end\" x=\"{}\" y=\"{:.1}\">{label}</text>",
+            left - 7.0,
+            at + 3.5
+        );
+    }
+    put!(
+        out,
+        "<text x=\"{}\" y=\"{}\">x (m)</text>",
+        0.5 * (left + right),
+        bottom + 34.0
+    );
+    put!(
+        out,
+        "<text transform=\"translate(10 {}) rotate(-90)\">y (m)</text>",
+        0.5 * (bottom + top)
+    );
+}
+
+fn write_colour_bar(out: &mut String, reach: f64) {
+    let [[_, right], [bottom, top]] = FRAME;
+    let x = right + 14.0;
+    out.push_str("<linearGradient id=\"sea\" x2=\"0\" y1=\"1\" y2=\"0\">");
+    for stop in 0..SEA_COLOURS.len() {
+        let fraction = stop as f64 / (SEA_COLOURS.len() - 1) as f64;
+        put!(
+            out,
+            "<stop offset=\"{fraction}\" stop-color=\"{}\"/>",
+            css_colour(fraction)
+        );
+    }
+    put!(
+        out,
+        "</linearGradient><rect x=\"{x}\" y=\"{top}\" width=\"12\" height=\"{}\" fill=\"url(#sea)\"/>",
+        bottom - top
+    );
+    let axis = Axis {
+        range: [-reach, reach],
+        pixels: [bottom, top],
+    };
+    for (at, label) in axis.ticks(70.0) {
+        put!(out, "<path class=\"axis\" d=\"M{} {at:.1}h3\"/>", x + 12.0);
+        put!(
+            out,
+            "<text class=\"start\" x=\"{}\" y=\"{:.1}\">{label}</text>",
+            x + 18.0,
+            at + 3.5
+        );
+    }
+    put!(
+        out,
+        "<text class=\"end\" x=\"{}\" y=\"{}\">elevation (m)</text>",
+        SIZE[0],
+        bottom + 34.0
+    );
+}
+
+/// A PNG of the surface's elevation, and the elevation in metres at the top of its colours.
+fn surface_picture(ocean: &Ocean, time: f64, window: Window) -> Option<(Vec<u8>, f64)> {
+    let sea = ocean.sea_state()?;
+    let affordable = (MOST_WORK * ASPECT / ocean.component_count() as f64).sqrt();
+    let wanted = (10.0 * window.width / sea.short_wavelength).clamp(160.0, 580.0);
+    let columns = wanted
+        .min(affordable.max(8.0 * window.width / sea.wavelength))
+        .round();
+    let counts = [columns, (columns / ASPECT).round()];
+    let axes = window.axes();
+    let spacing = [0, 1].map(|axis| (axes[axis].range[1] - axes[axis].range[0]) / counts[axis]);
+    let origin = [0, 1].map(|axis| axes[axis].range[0] + 0.5 * spacing[axis]);
+    let [columns, rows] = counts.map(|count| count as usize);
+    let mut heights = vec![0.0; columns * rows];
+    ocean.height_grid(time, origin, spacing, [columns, rows], &mut heights);
+
+    let level = ocean.water().level();
+    let reach = heights
+        .iter()
+        .fold(1e-9_f64, |reach, height| reach.max((height - level).abs()));
+    let shade = |height: &f64| (127.5 * (1.0 + (height - level) / reach)).round() as u8;
+    let shades: Vec<u8> = heights.chunks(columns).rev().flatten().map(shade).collect();
+    let mut png = Vec::new();
+    let mut encoder = png::Encoder::new(&mut png, columns as u32, rows as u32);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(
+        (0..=255)
+            .flat_map(|shade| colour(f64::from(shade) / 255.0))
+            .collect::<Vec<_>>(),
+    );
+    encoder.set_filter(png::Filter::Paeth);
+    let mut writer = encoder.write_header().ok()?;
+    writer.write_image_data(&shades).ok()?;
+    writer.finish().ok()?;
+    Some((png, reach))
+}
+
+fn colour(fraction: f64) -> [u8; 3] {
+    let place = fraction * (SEA_COLOURS.len() - 1) as f64;
+    let stop = (place as usize).min(SEA_COLOURS.len() - 2);
+    let (from, to) = (SEA_COLOURS[stop], SEA_COLOURS[stop + 1]);
+    [0, 1, 2]
+        .map(|part| (from[part] + (place - stop as f64) * (to[part] - from[part])).round() as u8)
+}
+
+fn css_colour(fraction: f64) -> String {
+    let [red, green, blue] = colour(fraction);
+    format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+/// A body's convex outline seen from above: its furthest points in a ring of directions.
+fn outline(solid: &Solid, pose: &Motion) -> Vec<[f64; 2]> {
+    const DIRECTIONS: u32 = 90;
+    let place = |&vertex: &[f64; 3]| {
+        let [x, y, _] = rotate(pose.orientation, vertex);
+        [pose.position[0] + x, pose.position[1] + y]
+    };
+    let points: Vec<_> = solid.mesh().vertices().iter().map(place).collect();
+    let furthest = |index: u32| {
+        let (sine, cosine) =
+            (std::f64::consts::TAU * f64::from(index) / f64::from(DIRECTIONS)).sin_cos();
+        let reach = |point: &[f64; 2]| point[0] * cosine + point[1] * sine;
+        points
+            .iter()
+            .copied()
+            .max_by(|a, b| reach(a).total_cmp(&reach(b)))
+    };
+    let mut ring: Vec<_> = (0..DIRECTIONS).filter_map(furthest).collect();
+    ring.dedup();
+    ring
+}

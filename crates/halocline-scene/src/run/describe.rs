@@ -1,0 +1,215 @@
+//! What was understood of a scene, in words.
+
+use std::fmt;
+
+use halocline::{BodySettings, Hydrostatics, Water};
+
+use super::build::memory_needed;
+use super::{BuiltBody, Run};
+use crate::figures::{counted, figure, rounded, triple};
+use crate::rotation::to_degrees;
+use crate::scene::{Body, Freedom};
+
+/// A number in a CSV file, with its comma, takes about this many bytes.
+const BYTES_PER_NUMBER: f64 = 20.0;
+
+impl fmt::Display for Run {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let scene = &self.scene;
+        let schedule = scene.schedule;
+        let ocean = self.simulation.world().ocean();
+        let water = ocean.water();
+        entry(f, "scene", &[scene.name().escape_debug().to_string()])?;
+
+        let rows = schedule.interval_count() + 1;
+        let steps = format!(
+            "{} s in {} steps of {} s, with a row every {} s",
+            rounded(schedule.duration, 9),
+            schedule.step_count(),
+            rounded(schedule.interval(0).dt, 6),
+            rounded(schedule.sample, 9)
+        );
+        entry(f, "run", &[steps])?;
+        entry(f, "water", &self.water_lines(water))?;
+        let sea = match (ocean.sea_state(), &scene.sea) {
+            (Some(state), _) if state.regular => vec![state.to_string()],
+            (Some(state), Some(sea)) => vec![
+                state.to_string(),
+                format!("{}, as {} components", sea.summary, ocean.component_count()),
+            ],
+            _ => vec!["calm".to_owned()],
+        };
+        entry(f, "ocean", &sea)?;
+
+        for (body, built) in scene.bodies.iter().zip(&self.bodies) {
+            entry(f, "body", &body_lines(body, built, water))?;
+        }
+        for link in scene.links() {
+            let thrusters = counted(link.thrusters().len(), "thruster", "thrusters");
+            entry(f, "link", &[format!("{:?}, with {thrusters}", link.name())])?;
+        }
+        if let Some(focus) = scene.focus {
+            let place = format!("({}) m", triple(focus.offset, ", "));
+            let line = match focus.body {
+                Some(body) => format!("{place} from body {:?}", scene.bodies[body].link.name()),
+                None => format!("at {place}"),
+            };
+            entry(f, "focus", &[line])?;
+        }
+        for probe in &scene.probes {
+            let from = if probe.follows { " from the focus" } else { "" };
+            entry(
+                f,
+                "probe",
+                &[format!(
+                    "{:?} at ({}) m{from}",
+                    probe.name,
+                    triple(probe.at, ", ")
+                )],
+            )?;
+        }
+
+        let numbers_per_row = 21 * scene.bodies.len() + 7 * scene.probes.len();
+        let on_disk = megabytes(rows as f64 * numbers_per_row as f64 * BYTES_PER_NUMBER);
+        entry(
+            f,
+            "output",
+            &[format!("rows at {rows} times, about {on_disk} of CSV")],
+        )?;
+        let memory = megabytes(memory_needed(scene) as f64);
+        entry(
+            f,
+            "memory",
+            &[format!("about {memory}, however long the run")],
+        )
+    }
+}
+
+impl Run {
+    fn water_lines(&self, water: &Water) -> Vec<String> {
+        let depth = match water.depth() {
+            f64::INFINITY => "deep".to_owned(),
+            depth => format!("{} m deep", rounded(depth, 6)),
+        };
+        let mut lines = vec![
+            format!(
+                "surface at z = {} m, {depth}, under gravity of {} m/s²",
+                rounded(water.level(), 6),
+                rounded(water.gravity(), 6)
+            ),
+            format!(
+                "density {} kg/m³, viscosity {} Pa·s",
+                rounded(water.density(), 6),
+                figure(water.viscosity())
+            ),
+        ];
+        if water.current() != [0.0; 3] {
+            lines.push(format!(
+                "mean current ({}) m/s",
+                triple(water.current(), ", ")
+            ));
+        }
+        if let Some((_, summary)) = &self.scene.water.varying_current {
+            lines.push(format!("a current that varies in space: {summary}"));
+        }
+        lines
+    }
+}
+
+fn entry(f: &mut fmt::Formatter<'_>, heading: &str, lines: &[String]) -> fmt::Result {
+    for (index, line) in lines.iter().enumerate() {
+        writeln!(f, "{:<8}{line}", if index == 0 { heading } else { "" })?;
+    }
+    Ok(())
+}
+
+fn megabytes(bytes: f64) -> String {
+    format!("{} MB", rounded(bytes / 1e6, 2))
+}
+
+fn body_lines(body: &Body, BuiltBody { settings, .. }: &BuiltBody, water: &Water) -> Vec<String> {
+    let [low, high] = settings.solid().bounds();
+    let freedom = match body.freedom {
+        Freedom::Free => "free",
+        Freedom::Fixed => "fixed",
+        Freedom::Driven => "driven",
+    };
+    let mut start = format!(
+        "{freedom}, starting at ({}) m",
+        triple(body.start.position, ", ")
+    );
+    let angles = to_degrees(body.start.orientation);
+    if angles != [0.0; 3] {
+        start += &format!(", turned by ({})°", triple(angles, ", "));
+    }
+    if body.start.velocity != [0.0; 3] {
+        start += &format!(", moving at ({}) m/s", triple(body.start.velocity, ", "));
+    }
+    if !settings.thrusters().is_empty() {
+        start += &format!(
+            ", with {}",
+            counted(settings.thrusters().len(), "thruster", "thrusters")
+        );
+    }
+    vec![
+        format!("{:?}: {}", settings.name(), body.shape_summary),
+        format!(
+            "size {} m, volume {} m³, mass {} kg, centre of mass at ({}) m",
+            triple([0, 1, 2].map(|axis| high[axis] - low[axis]), " × "),
+            rounded(settings.volume(water.density()), 5),
+            rounded(settings.mass(), 5),
+            triple(settings.center_of_mass(), ", ")
+        ),
+        start,
+        flotation(settings, water),
+    ]
+}
+
+/// Whether the body would float if it were let go in calm water, and how deep.
+fn flotation(settings: &BodySettings, water: &Water) -> String {
+    let (mass, volume) = (settings.mass(), settings.volume(water.density()));
+    let submerged = mass / (water.density() * volume);
+    if (submerged - 1.0).abs() < 1e-6 {
+        return "neutrally buoyant: it hovers under water".to_owned();
+    }
+    if submerged > 1.0 {
+        return format!(
+            "sinks: it displaces at most {} kg of water",
+            rounded(water.density() * volume, 5)
+        );
+    }
+    let floats = format!(
+        "floats with {} % of its volume under water",
+        rounded(100.0 * submerged, 3)
+    );
+    // A volume that overrides the shape's is spread evenly through it.
+    let solid = settings.solid();
+    let mass_on_shape = mass * solid.volume() / volume;
+    let Ok(upright) = Hydrostatics::at_mass(solid, water, mass_on_shape, settings.center_of_mass())
+    else {
+        return floats;
+    };
+    let draft = upright.greatest_draft();
+    let mut line = format!("{floats}, at a draft of {} m", figure(draft));
+    if draft > water.depth() {
+        return line + ", so it would be aground here";
+    }
+    let trim = upright.trim().to_degrees();
+    if trim.abs() > 45.0 {
+        return line + ", once it has pitched over";
+    }
+    line += &format!(
+        " (waterline at z = {:.3} m in its frame",
+        upright.draft() + 0.0
+    )
+    .replace("-0.000", "0.000");
+    if trim.abs() >= 0.05 {
+        line += &format!(", trimmed {trim:.1}°");
+    }
+    let gm = upright.transverse_gm();
+    line + &match gm / volume.cbrt() {
+        0.005.. => format!("); GM {} m", rounded(gm, 3)),
+        -0.005.. => "); it has no preferred way up".to_owned(),
+        _ => format!("); GM {} m, so it will not stay upright", rounded(gm, 3)),
+    }
+}

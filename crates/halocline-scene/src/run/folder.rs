@@ -1,0 +1,140 @@
+//! The folder that a run writes to, and the rule that it replaces only what a run made.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use super::rows::{BODIES_HEADER, PROBES_HEADER};
+use super::summary::SUMMARY_OPENING;
+use crate::InputError;
+use crate::report::REPORT_OPENING;
+
+pub(super) const BODIES: &str = "bodies.csv";
+pub(super) const PROBES: &str = "probes.csv";
+pub(super) const SUMMARY: &str = "summary.json";
+pub(super) const REPORT: &str = "report.html";
+
+/// Each result, with the opening that shows that a run made it. Going by content, not by a list
+/// kept beside the files, also protects a file that a user has put in a result's place.
+const RESULTS: [(&str, &str); 4] = [
+    (BODIES, BODIES_HEADER),
+    (PROBES, PROBES_HEADER),
+    (SUMMARY, SUMMARY_OPENING),
+    (REPORT, REPORT_OPENING),
+];
+
+/// A folder that a run may write its results to.
+#[derive(Clone, Debug)]
+pub struct OutputFolder {
+    path: PathBuf,
+}
+
+impl OutputFolder {
+    /// Checks, without touching it, that results written to `path` would replace nothing but an
+    /// earlier run's. The folder need not exist yet.
+    pub fn new(path: impl Into<PathBuf>) -> Result<Self, InputError> {
+        let folder = Self { path: path.into() };
+        folder.check()?;
+        Ok(folder)
+    }
+
+    /// The folder's path.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The path that the report has once a run has ended.
+    pub fn report(&self) -> PathBuf {
+        self.path.join(REPORT)
+    }
+
+    fn check(&self) -> Result<(), InputError> {
+        let refuse = |path: &Path, message: &str, remedy: &str| {
+            Err(InputError::new(message).in_file(path).with_remedy(remedy))
+        };
+        if let Some(existing) = self.path.ancestors().find(|path| path.exists())
+            && !existing.is_dir()
+        {
+            return refuse(existing, "this is a file", "give --out a folder");
+        }
+        for (name, opening) in RESULTS {
+            let path = self.path.join(name);
+            let Ok(metadata) = path.symlink_metadata() else {
+                continue;
+            };
+            if !metadata.is_file() || !opens_with(&path, opening) {
+                let message = "a run did not make this file, so it will not be written over";
+                return refuse(&path, message, "move it, or give --out another folder");
+            }
+            let lock = File::open(&path).map(|file| file.try_lock());
+            if matches!(lock, Ok(Err(TryLockError::WouldBlock))) {
+                let remedy = "wait for it to end, or give --out another folder";
+                return refuse(&path, "another run is writing this file", remedy);
+            }
+        }
+        Ok(())
+    }
+
+    /// Makes the folder and removes an earlier run's results, which must not pass for this one's.
+    pub(super) fn prepare(&self) -> Result<(), InputError> {
+        self.check()?;
+        fs::create_dir_all(&self.path).map_err(|error| unwritable(&self.path, &error))?;
+        for (name, _) in RESULTS {
+            let path = self.path.join(name);
+            match fs::remove_file(&path) {
+                Err(error) if error.kind() != io::ErrorKind::NotFound => {
+                    return Err(unwritable(&path, &error));
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Starts a file that will grow as the run goes on.
+    pub(super) fn create(&self, name: &str, opening: &str) -> Result<File, InputError> {
+        let path = self.path.join(name);
+        let mut file = File::create_new(&path).map_err(|error| unwritable(&path, &error))?;
+        if let Err(error) = file.write_all(opening.as_bytes()) {
+            let _ = fs::remove_file(&path);
+            return Err(unwritable(&path, &error));
+        }
+        // The lock only warns off a second run, so a file system without locks is no failure.
+        // On Windows it would also shut out programs that read the rows as they come.
+        if cfg!(unix) {
+            let _ = file.try_lock();
+        }
+        Ok(file)
+    }
+
+    /// Writes a file that is seen either whole or not at all.
+    pub(super) fn write_whole(&self, name: &str, contents: &str) -> io::Result<()> {
+        let path = self.path.join(name);
+        if path.symlink_metadata().is_ok() {
+            return Err(io::Error::other(
+                "another file took its place during the run",
+            ));
+        }
+        let draft = self
+            .path
+            .join(format!(".{name}.{}.part", std::process::id()));
+        let mut file = File::create_new(&draft)?;
+        let written = file.write_all(contents.as_bytes());
+        drop(file);
+        written
+            .and_then(|()| fs::rename(&draft, path))
+            .inspect_err(|_| drop(fs::remove_file(&draft)))
+    }
+}
+
+fn opens_with(path: &Path, opening: &str) -> bool {
+    let mut start = vec![0; opening.len()];
+    let read = File::open(path).and_then(|mut file| file.read_exact(&mut start));
+    read.is_ok() && start == opening.as_bytes()
+}
+
+fn unwritable(path: &Path, error: &io::Error) -> InputError {
+    InputError::new(format!("this cannot be written ({error})"))
+        .in_file(path)
+        .with_remedy("close any program that has it open, or give --out another folder")
+}

@@ -1,0 +1,212 @@
+//! How a run ended, and `summary.json`.
+
+use std::collections::BTreeMap;
+use std::{fmt, io};
+
+use halocline::Ocean;
+use serde::Serialize;
+
+use crate::Scene;
+use crate::figures::{rounded, triple};
+
+/// The table name of the one level that there is.
+pub(super) const LEVEL: &str = "ocean";
+
+/// How every summary begins.
+pub(super) const SUMMARY_OPENING: &str = "{\n  \"format\": 1,\n  \"generator\": \"halocline ";
+
+/// How a run ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    /// It reached its duration.
+    Finished,
+    /// A step failed, or a result could not be written.
+    Failed,
+    /// It was asked to stop.
+    Interrupted,
+}
+
+/// What stopped a run, where and when. It prints as one sentence.
+#[derive(Clone, Debug, Serialize)]
+pub struct Failure {
+    level: Option<&'static str>,
+    time: f64,
+    body: Option<String>,
+    position: Option<[f64; 3]>,
+    message: String,
+}
+
+impl Failure {
+    pub(super) fn of_level(time: f64, message: String) -> Self {
+        Self {
+            level: Some(LEVEL),
+            time,
+            body: None,
+            position: None,
+            message,
+        }
+    }
+
+    pub(super) fn of_output(time: f64, file: &str, error: &io::Error) -> Self {
+        Self {
+            level: None,
+            ..Self::of_level(time, format!("{file} could not be written: {error}"))
+        }
+    }
+
+    pub(super) fn at_body(self, name: &str, position: [f64; 3]) -> Self {
+        Self {
+            body: Some(name.to_owned()),
+            position: Some(position),
+            ..self
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.level {
+            Some(level) => write!(f, "the {level} level failed")?,
+            None => f.write_str("the run failed")?,
+        }
+        write!(f, " at {} s", rounded(self.time, 9))?;
+        if let (Some(body), Some(position)) = (&self.body, self.position) {
+            write!(f, ", at body {body:?} near ({}) m", triple(position, ", "))?;
+        }
+        write!(f, ": {}", self.message)
+    }
+}
+
+/// What a run did.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub(crate) status: Status,
+    pub(crate) time: f64,
+    pub(crate) steps: u64,
+    pub(crate) wall_seconds: f64,
+    pub(crate) setup_seconds: f64,
+    pub(crate) water_seconds: f64,
+    pub(crate) threads: usize,
+    pub(crate) warnings: Vec<String>,
+    pub(crate) failure: Option<Failure>,
+    pub(crate) has_report: bool,
+}
+
+impl Outcome {
+    /// How the run ended.
+    pub fn status(&self) -> Status {
+        self.status
+    }
+
+    /// The simulated time reached, in seconds.
+    pub fn time(&self) -> f64 {
+        self.time
+    }
+
+    /// The wall time of building, running and reporting, in seconds.
+    pub fn wall_seconds(&self) -> f64 {
+        self.wall_seconds
+    }
+
+    /// Every warning, those from before the first step included.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// What went wrong first, if the run failed.
+    pub fn failure(&self) -> Option<&Failure> {
+        self.failure.as_ref()
+    }
+
+    /// Whether `report.html` was written.
+    pub fn has_report(&self) -> bool {
+        self.has_report
+    }
+
+    pub(super) fn fail(&mut self, failure: Failure) {
+        self.status = Status::Failed;
+        self.failure.get_or_insert(failure);
+    }
+
+    pub(super) fn json(&self, scene: &Scene, ocean: &Ocean) -> io::Result<String> {
+        let level = Level {
+            clock: self.time,
+            mode: "time-accurate",
+            steps: self.steps,
+            size: ocean.component_count(),
+            seconds: self.water_seconds,
+        };
+        let summary = Summary {
+            format: 1,
+            generator: concat!("halocline ", env!("CARGO_PKG_VERSION")),
+            scene: scene.name(),
+            status: self.status,
+            time: self.time,
+            wall_seconds: self.wall_seconds,
+            threads: self.threads,
+            simd: halocline::simd_name(),
+            backend: "cpu",
+            levels: BTreeMap::from([(LEVEL, level)]),
+            // The open sea is a formula, and holds no mass of its own.
+            ledger: Ledger::default(),
+            sea_state: ocean.sea_state().map(|sea| SeaState {
+                significant_height: sea.significant_height,
+                peak_period: sea.peak_period,
+                zero_crossing_period: sea.zero_crossing_period,
+                wavelength: sea.wavelength,
+                direction: sea.direction.to_degrees(),
+                spread: sea.spread.to_degrees(),
+            }),
+            failure: self.failure.as_ref(),
+            warnings: &self.warnings,
+        };
+        Ok(serde_json::to_string_pretty(&summary)? + "\n")
+    }
+}
+
+#[derive(Serialize)]
+struct Summary<'a> {
+    format: u32,
+    generator: &'a str,
+    scene: &'a str,
+    status: Status,
+    time: f64,
+    wall_seconds: f64,
+    threads: usize,
+    simd: &'a str,
+    backend: &'a str,
+    levels: BTreeMap<&'a str, Level>,
+    ledger: Ledger,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sea_state: Option<SeaState>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    failure: Option<&'a Failure>,
+    warnings: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Level {
+    clock: f64,
+    mode: &'static str,
+    steps: u64,
+    size: usize,
+    seconds: f64,
+}
+
+#[derive(Default, Serialize)]
+struct Ledger {
+    mass_start: f64,
+    mass_end: f64,
+    mass_in: f64,
+}
+
+#[derive(Serialize)]
+struct SeaState {
+    significant_height: f64,
+    peak_period: f64,
+    zero_crossing_period: f64,
+    wavelength: f64,
+    direction: f64,
+    spread: f64,
+}

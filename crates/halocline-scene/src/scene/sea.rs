@@ -1,0 +1,161 @@
+//! `[ocean]`: the waves.
+
+use halocline::{MeasuredSpectrum, Spectrum, Waves};
+
+use super::files::{Files, named_by};
+use crate::document::{Field, KeptField, Table, blame};
+use crate::{InputError, read_ndbc};
+
+const KEYS: [&str; 13] = [
+    "spectrum",
+    "height",
+    "period",
+    "wind_speed",
+    "fetch",
+    "direction",
+    "gamma",
+    "spread",
+    "choppiness",
+    "file",
+    "record",
+    "components",
+    "tile",
+];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Jonswap,
+    PiersonMoskowitz,
+    Phillips,
+    Regular,
+    File,
+}
+
+const KINDS: [(&str, Kind); 5] = [
+    ("jonswap", Kind::Jonswap),
+    ("pierson-moskowitz", Kind::PiersonMoskowitz),
+    ("phillips", Kind::Phillips),
+    ("regular", Kind::Regular),
+    ("file", Kind::File),
+];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Sea {
+    pub waves: Waves,
+    /// Where the spectrum comes from, in a few words.
+    pub summary: String,
+    pub source: KeptField,
+}
+
+/// A sea whose keys have been checked, and whose buoy record, if it has one, is yet to be read.
+pub(super) struct SeaPlan<'a> {
+    table: Table<'a>,
+    kind: Kind,
+    seed: u64,
+}
+
+impl<'a> SeaPlan<'a> {
+    pub fn read(field: &Field<'a>, seed: u64) -> Result<Self, InputError> {
+        let table = field.table(&KEYS)?;
+        let implied = if table.get("file").is_some() {
+            Kind::File
+        } else {
+            Kind::Jonswap
+        };
+        let kind = table
+            .read("spectrum", |field| field.word(&KINDS))?
+            .unwrap_or(implied);
+        if kind == Kind::File {
+            table.require("file", "\"41010.data_spec\"")?.text()?;
+        } else if let Some(stray) = table.get("file").or_else(|| table.get("record")) {
+            return Err(stray.refuse("it needs spectrum = \"file\"; set that, or leave it out"));
+        }
+        Ok(Self { table, kind, seed })
+    }
+
+    pub fn load(self, files: &Files, warnings: &mut Vec<String>) -> Result<Sea, InputError> {
+        let (spectrum, summary) = match self.kind {
+            Kind::Jonswap => (Spectrum::Jonswap, "JONSWAP spectrum".to_owned()),
+            Kind::PiersonMoskowitz => (
+                Spectrum::PiersonMoskowitz,
+                "Pierson-Moskowitz spectrum".to_owned(),
+            ),
+            Kind::Phillips => (Spectrum::Phillips, "Phillips spectrum".to_owned()),
+            Kind::Regular => (Spectrum::Regular, "regular wave".to_owned()),
+            Kind::File => {
+                let (measured, summary) = self.read_buoy(files, warnings)?;
+                (Spectrum::Measured(measured), summary)
+            }
+        };
+        let waves = self.with_settings(Waves::new(spectrum).with_seed(self.seed))?;
+        let whole = self.table.whole();
+        waves
+            .validate()
+            .map_err(|error| blame(error, std::slice::from_ref(whole)))?;
+        Ok(Sea {
+            waves,
+            summary,
+            source: whole.keep(),
+        })
+    }
+
+    fn with_settings(&self, mut waves: Waves) -> Result<Waves, InputError> {
+        type Setter = fn(Waves, f64) -> Waves;
+        let setters: [(&str, Setter); 9] = [
+            ("height", Waves::with_height),
+            ("period", Waves::with_period),
+            ("wind_speed", Waves::with_wind_speed),
+            ("fetch", Waves::with_fetch),
+            ("direction", |waves, degrees| {
+                waves.with_direction(degrees.to_radians())
+            }),
+            ("gamma", Waves::with_gamma),
+            ("spread", |waves, degrees| {
+                waves.with_spread(degrees.to_radians())
+            }),
+            ("choppiness", Waves::with_choppiness),
+            ("tile", Waves::with_tile),
+        ];
+        if let Some(height) = self
+            .table
+            .get("height")
+            .filter(|height| height.as_f64() == Some(0.0))
+        {
+            return Err(
+                height.refuse("give a height above zero, or leave [ocean] out for calm water")
+            );
+        }
+        for (key, set) in setters {
+            if let Some(number) = self.table.read(key, Field::number)? {
+                waves = set(waves, number);
+            }
+        }
+        if let Some(count) = self.table.read("components", Field::whole)? {
+            waves = waves.with_components(count.try_into().unwrap_or(usize::MAX));
+        }
+        Ok(waves)
+    }
+
+    fn read_buoy(
+        &self,
+        files: &Files,
+        warnings: &mut Vec<String>,
+    ) -> Result<(MeasuredSpectrum, String), InputError> {
+        let file = self.table.require("file", "\"41010.data_spec\"")?;
+        let path = files.resolve(&file)?;
+        let time = self.table.read("record", Field::text)?;
+        let record = read_ndbc(&path, time.as_deref()).map_err(|error| {
+            let record = self
+                .table
+                .get("record")
+                .filter(|_| error.message().contains("record"));
+            named_by(&record.unwrap_or_else(|| file.clone()), &error)
+        })?;
+        warnings.extend_from_slice(record.warnings());
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Ok((
+            record.spectrum().clone(),
+            format!("buoy record of {} in {name}", record.time()),
+        ))
+    }
+}
