@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use glam::{DMat3, DVec3};
 
-use super::surface::{Moments, Surface, vector_area};
+use super::surface::{Moments, Surface, outer, vector_area};
 
 /// Principal moments closer than this, relatively, cannot be trusted to fix the axes.
 const TIE: f64 = 1e-3;
@@ -16,12 +16,7 @@ const TIE: f64 = 1e-3;
 const DOMINANT_SHARE: f64 = 0.02;
 
 pub(super) fn canonical_axes(surface: &Surface, moments: &Moments) -> DMat3 {
-    let spread = moments.spread / moments.spread.diagonal().element_sum();
-    let eigen = nalgebra::Matrix3::from(spread.to_cols_array_2d()).symmetric_eigen();
-    let mut order = [0, 1, 2];
-    order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
-    let values = order.map(|index| eigen.eigenvalues[index]);
-    let principal = order.map(|i| DVec3::from_slice(eigen.eigenvectors.column(i).as_slice()));
+    let (values, principal) = principal_axes(moments.spread);
     let tied = |index: usize| values[index] - values[index + 1] < TIE * values[index];
 
     let axes = match (tied(0), tied(1)) {
@@ -40,6 +35,8 @@ pub(super) fn canonical_axes(surface: &Surface, moments: &Moments) -> DMat3 {
             [first, second, first.cross(second)]
         }
     };
+
+    let axes = squared_to_mirror(surface, axes);
 
     let extents = axes.map(|axis| {
         let along = surface.vertices.iter().map(|vertex| vertex.dot(axis));
@@ -67,6 +64,53 @@ pub(super) fn canonical_axes(surface: &Surface, moments: &Moments) -> DMat3 {
         axes[least] = -axes[least];
     }
     DMat3::from_cols(axes[0], axes[1], axes[2])
+}
+
+/// Turns the axes a little so that one is exactly normal to a plane that mirrors the vertices, if
+/// there is one. Two sides triangulated differently tilt the volume's axes off that plane.
+fn squared_to_mirror(surface: &Surface, axes: [DVec3; 3]) -> [DVec3; 3] {
+    let count = surface.vertices.len() as f64;
+    let mean = surface.vertices.iter().sum::<DVec3>() / count;
+    let size = surface.extents().length();
+    let offsets = || surface.vertices.iter().map(|vertex| (vertex - mean) / size);
+    let spread: DMat3 = offsets().map(|offset| outer(offset, offset)).sum();
+    let (values, normals) = principal_axes(spread);
+    for (index, normal) in normals.into_iter().enumerate() {
+        let distinct = (0..3)
+            .all(|other| other == index || (values[other] / values[index] - 1.0).abs() > 0.05);
+        let odd: DMat3 = offsets().map(|r| outer(r, r) * r.dot(normal)).sum();
+        let scale: f64 = offsets()
+            .map(|r| r.length_squared() * r.dot(normal).abs())
+            .sum();
+        let mirrors = normals
+            .iter()
+            .filter(|&&other| other != normal)
+            .all(|&other| (odd * other).reject_from_normalized(normal).length() < 1e-6 * scale)
+            && normal.dot(odd * normal).abs() < 1e-6 * scale;
+        if let Some(&near) = axes.iter().find(|axis| axis.dot(normal).abs() > 0.999)
+            && distinct
+            && mirrors
+        {
+            let normal = normal * near.dot(normal).signum();
+            // Two reflections make the least rotation that takes one onto the other.
+            let halfway = (near + normal).normalize();
+            return axes.map(|axis| axis.reflect(halfway).reflect(normal));
+        }
+    }
+    axes
+}
+
+/// The eigenvalues of a symmetric matrix in falling order, relative to their sum, and their vectors.
+fn principal_axes(spread: DMat3) -> ([f64; 3], [DVec3; 3]) {
+    let spread = spread / spread.diagonal().element_sum();
+    let eigen = nalgebra::Matrix3::from(spread.to_cols_array_2d()).symmetric_eigen();
+    let mut order = [0, 1, 2];
+    order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
+    let vector = |index| DVec3::from_slice(eigen.eigenvectors.column(index).as_slice());
+    (
+        order.map(|index| eigen.eigenvalues[index]),
+        order.map(vector),
+    )
 }
 
 /// The axes in falling order of extent. Near ties keep their given order.

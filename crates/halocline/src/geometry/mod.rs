@@ -1,16 +1,22 @@
 //! Shapes, the closed solids made from them, and the reduced panel sets that carry their loads.
 
 mod clip;
+mod crossing;
+mod flats;
 mod frame;
 mod hydrostatics;
 mod mesh;
 mod panels;
 mod polygon;
 mod primitive;
+mod repair;
 mod shape;
 mod solid;
 mod surface;
+mod topology;
+mod tree;
 mod union;
+mod winding;
 
 pub use hydrostatics::{Hydrostatics, RightingArm};
 pub use mesh::Mesh;

@@ -122,8 +122,8 @@ impl Primitive {
         let rough = match self {
             Self::Cuboid { half } => return cuboid(half, half.to_array().map(cells)),
             Self::Ellipsoid { radii } => {
-                let frequency = detail.max(cells(1.33 * radii.max_element()));
-                geodesic_sphere(frequency).mapped(|vertex| vertex * radii)
+                let frequency = detail.max(cells(1.35 * radii.max_element()));
+                balanced(geodesic_sphere(frequency), 1.0, 0.0).mapped(|vertex| vertex * radii)
             }
             Self::Cylinder { radius, half } => {
                 let segments = (2 * detail).max(cells(2.3 * radius));
@@ -151,7 +151,7 @@ impl Primitive {
                     })
                     .collect();
                 rings.extend(barrel(radius, half, segments, spacing));
-                revolve(&rings)
+                balanced(revolve(&rings), radius, half)
             }
         };
         let shortfall = self.moments().volume / rough.moments().volume;
@@ -205,7 +205,8 @@ fn cuboid(half: DVec3, cells: [usize; 3]) -> Surface {
 /// Rings from the top of a straight barrel down to its middle.
 fn barrel(radius: f64, half: f64, segments: usize, spacing: f64) -> impl Iterator<Item = Ring> {
     let chord = 1.01 * radius * FRAC_PI_2 / segments as f64;
-    let height = (spacing * spacing - chord * chord).sqrt();
+    // The margin is for the growth that makes the volume exact.
+    let height = 0.99 * (spacing * spacing - chord * chord).sqrt();
     let steps = ((half / height).ceil() as usize).max(1);
     (0..=steps).rev().map(move |step| Ring {
         radius,
@@ -243,7 +244,7 @@ fn revolve(rings: &[Ring]) -> Surface {
     octant.mirrored([true; 3])
 }
 
-/// An icosahedron with each edge cut in `frequency`, fitted to the unit sphere.
+/// An icosahedron with each edge cut in `frequency`, on the unit sphere.
 fn geodesic_sphere(frequency: usize) -> Surface {
     let golden = (1.0 + 5f64.sqrt()) / 2.0;
     let corners: Vec<DVec3> = [
@@ -277,20 +278,33 @@ fn geodesic_sphere(frequency: usize) -> Surface {
             }
         }
     }
-    let mut sphere = Surface::from_faces(faces);
-    // A flat triangle lies below the sphere by (Σ edge²)/24 on average. Lifting each vertex by the
-    // mean around it balances the volume everywhere, and not only in total.
-    let mut sags = vec![(0.0, 0.0); sphere.vertices.len()];
-    for (triangle, [a, b, c]) in sphere.triangles.iter().zip(sphere.faces()) {
-        let area = vector_area([a, b, c]).length();
-        let sag = (a.distance_squared(b) + b.distance_squared(c) + c.distance_squared(a)) / 24.0;
-        for &index in triangle {
-            sags[index as usize].0 += sag * area;
-            sags[index as usize].1 += area;
+    Surface::from_faces(faces)
+}
+
+/// Lifts vertices that lie on a capsule until the flat triangles between them, which sag below it,
+/// lie on it on average. That balances the volume everywhere, and not only in total.
+fn balanced(mut surface: Surface, radius: f64, half: f64) -> Surface {
+    let outward = |point: DVec3| point - DVec3::Z * point.z.clamp(-half, half);
+    // Fine tessellations sag too little to need more than one pass.
+    let gains: &[f64] = if surface.triangles.len() > 1000 {
+        &[1.0]
+    } else {
+        &[1.6; 12]
+    };
+    for gain in gains {
+        let mut sags = vec![(0.0, 0.0); surface.vertices.len()];
+        for (triangle, [a, b, c]) in surface.triangles.iter().zip(surface.faces()) {
+            let area = vector_area([a, b, c]).length();
+            let middles = [a + b, b + c, c + a].map(|sum| outward(0.5 * sum).length());
+            let sag = radius - middles.iter().sum::<f64>() / 3.0;
+            for &index in triangle {
+                sags[index as usize].0 += sag * area;
+                sags[index as usize].1 += area;
+            }
+        }
+        for (vertex, (sag, area)) in surface.vertices.iter_mut().zip(sags) {
+            *vertex += outward(*vertex).normalize() * (gain * sag / area);
         }
     }
-    for (vertex, (sag, area)) in sphere.vertices.iter_mut().zip(sags) {
-        *vertex *= 1.0 + sag / area;
-    }
-    sphere
+    surface
 }

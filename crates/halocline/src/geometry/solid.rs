@@ -7,7 +7,9 @@ use glam::{DMat3, DVec3};
 use super::{
     Form, Mesh, PanelMesh, Shape, panels,
     primitive::Primitive,
+    repair,
     surface::{Moments, Surface},
+    tree::overlap,
     union,
 };
 use crate::error::{Error, Result};
@@ -33,7 +35,8 @@ impl Solid {
     /// Checks a shape, mends its meshes and unites its parts. [`warnings`](Self::warnings) says
     /// what was mended.
     ///
-    /// Fails if a size is not positive and finite, or if the shape encloses no volume.
+    /// Fails if a size is not positive and finite, if the shape encloses no volume, or if a mesh
+    /// is a mere tangle of triangles.
     pub fn new(shape: &Shape) -> Result<Self> {
         shape.validate()?;
         let mut warnings = Vec::new();
@@ -49,7 +52,7 @@ impl Solid {
                 )
             }
             None => {
-                let surface = union::unite(shells(shape, &mut warnings));
+                let surface = union::unite(shells(shape, &mut warnings)?);
                 let (moments, bounds) = (surface.moments(), surface.bounds());
                 (surface, moments, bounds)
             }
@@ -134,11 +137,17 @@ impl Solid {
     /// centroid.
     pub fn outside(&self, others: &Shape) -> Result<(f64, [f64; 3])> {
         others.validate()?;
-        let mut left = Surface::from_mesh(self.mesh());
-        for shell in shells(others, &mut Vec::new()) {
-            left = union::subtract(&left, &shell);
+        let mut near = shells(others, &mut Vec::new())?;
+        near.retain(|shell| overlap(&shell.bounds(), &self.0.bounds));
+        if near.is_empty() {
+            return Ok((self.volume(), self.centroid()));
         }
-        let left = left.moments();
+        // Tessellated as the others are, so that a part which they repeat leaves nothing.
+        let own = match self.shape().lone_primitive() {
+            Some(_) => Surface::joined(&shells(self.shape(), &mut Vec::new())?),
+            None => Surface::from_mesh(self.mesh()),
+        };
+        let left = union::subtract(&own, &near).moments();
         Ok(if left.volume > 1e-9 * self.volume() {
             (left.volume.min(self.volume()), left.centroid.into())
         } else {
@@ -162,16 +171,18 @@ impl Solid {
 }
 
 /// The closed shells of all a shape's parts, in its frame.
-fn shells(shape: &Shape, _warnings: &mut Vec<String>) -> Vec<Surface> {
+fn shells(shape: &Shape, warnings: &mut Vec<String>) -> Result<Vec<Surface>> {
     let mut shells = Vec::new();
     for part in shape.parts() {
         let own = match part.form() {
-            Form::Mesh(mesh) => Some(Surface::from_faces(Surface::from_mesh(mesh).faces())),
-            form => Primitive::of(form).map(|p| p.tessellate(PART_DETAIL, f64::INFINITY)),
+            Form::Mesh(mesh) => repair::mend(mesh, warnings)?,
+            form => Vec::from_iter(
+                Primitive::of(form).map(|p| p.tessellate(PART_DETAIL, f64::INFINITY)),
+            ),
         };
         shells.extend(own.into_iter().map(|shell| shell.placed(part.placement())));
     }
-    shells
+    Ok(shells)
 }
 
 impl PartialEq for Solid {

@@ -3,7 +3,7 @@
 //! Volume integrals are sums over the signed tetrahedra that join each triangle to one point.
 //! They are exact for any closed surface.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 
 use glam::{DAffine3, DMat3, DVec3};
 
@@ -75,10 +75,14 @@ impl Surface {
         high - low
     }
 
-    pub fn longest_edge(&self) -> f64 {
-        self.faces()
-            .flat_map(|[a, b, c]| [a.distance(b), b.distance(c), c.distance(a)])
-            .fold(0.0, f64::max)
+    pub fn area(&self) -> f64 {
+        self.faces().map(|face| vector_area(face).length()).sum()
+    }
+
+    /// Whether a closed surface is, on average, no thicker than single-precision rounding.
+    pub fn is_flat(&self) -> bool {
+        let moments = self.moments();
+        moments.volume.abs() <= 3e-7 * moments.area * self.extents().length()
     }
 
     pub fn moments(&self) -> Moments {
@@ -121,17 +125,21 @@ impl Surface {
         self.vertices.len() as u32 - 1
     }
 
-    pub fn append(&mut self, other: &Surface) {
-        let base = self.vertices.len() as u32;
-        self.vertices.extend(&other.vertices);
-        let shifted = other.triangles.iter().map(|t| t.map(|index| base + index));
-        self.triangles.extend(shifted);
+    pub fn joined(pieces: &[Self]) -> Self {
+        let mut all = Self::default();
+        for piece in pieces {
+            let base = all.vertices.len() as u32;
+            all.vertices.extend(&piece.vertices);
+            all.triangles
+                .extend(piece.triangles.iter().map(|t| t.map(|index| base + index)));
+        }
+        all
     }
 
     /// Separate triangles joined wherever their corners are equal.
     pub fn from_faces(faces: impl IntoIterator<Item = [DVec3; 3]>) -> Self {
         let mut surface = Self::default();
-        let mut known = BTreeMap::new();
+        let mut known = HashMap::new();
         for face in faces {
             let triangle = face.map(|corner| {
                 // Adding zero turns −0 into +0.

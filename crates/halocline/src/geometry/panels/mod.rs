@@ -1,5 +1,15 @@
 //! The reduced panel set on which loads are integrated.
 
+mod collapse;
+mod fit;
+mod probe;
+mod quadric;
+mod reduce;
+mod sector;
+mod symmetry;
+#[cfg(test)]
+mod tests;
+
 use glam::{DAffine3, DMat3, DVec3};
 
 use super::{
@@ -58,10 +68,39 @@ pub(super) fn of_primitive(
     PanelMesh::new(placement.translation, placement.matrix3 * turn, local)
 }
 
-pub(super) fn of_surface(surface: Surface, moments: &Moments, _longest_edge: f64) -> PanelMesh {
+pub(super) fn of_surface(surface: Surface, moments: &Moments, longest_edge: f64) -> PanelMesh {
     let axes = canonical_axes(&surface, moments);
     let full = surface.mapped(|vertex| axes.transpose() * (vertex - moments.centroid));
-    PanelMesh::new(moments.centroid, axes, full)
+    let spread = (axes.transpose() * moments.spread * axes).diagonal();
+    let radii = (spread / moments.volume).map(f64::sqrt);
+
+    let cuboid = Primitive::Cuboid {
+        half: radii * 3f64.sqrt(),
+    };
+    let is_cuboid = moments.volume > (1.0 - 5e-4) * full.extents().element_product()
+        && (moments.area / cuboid.moments().area - 1.0).abs() < 1e-3;
+    let rough = if is_cuboid {
+        tessellate(cuboid, longest_edge)
+    } else {
+        reduce::reduce(
+            &full,
+            radii,
+            edge_limit(longest_edge, full.extents(), moments.area),
+        )
+    };
+    // What little is left of the errors in volume and centroid goes without bending any face.
+    let own = rough.moments();
+    let growth = (moments.volume / own.volume).cbrt();
+    let shift = DVec3::select(
+        own.centroid.abs().cmpgt(1e-12 * radii),
+        own.centroid,
+        DVec3::ZERO,
+    );
+    PanelMesh::new(
+        moments.centroid,
+        axes,
+        rough.mapped(|vertex| (vertex - shift) * growth),
+    )
 }
 
 /// The edge length to keep under: the one asked for, but at most half the longest extent, and no

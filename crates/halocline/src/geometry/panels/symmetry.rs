@@ -1,0 +1,82 @@
+//! Finding a solid's mirror planes, and the sector between them that repeats.
+
+use std::collections::HashMap;
+
+use glam::DVec3;
+
+use super::probe::{Slicer, directions};
+use crate::geometry::{
+    clip::{Tip, mostly_below},
+    surface::{Surface, undirected},
+};
+
+/// Two sides count as alike if, under any plane, they differ by less than these shares of the whole
+/// volume and area. That leaves room for a hull whose sides were triangulated differently.
+const VOLUME_MISMATCH: f64 = 1.5e-3;
+const AREA_MISMATCH: f64 = 5e-3;
+
+/// The part of a closed surface on the positive side of each coordinate plane that mirrors it, and
+/// which planes those are. `radii` are its radii of gyration along the axes.
+pub(super) fn sector(full: &Surface, radii: DVec3) -> (Surface, [bool; 3]) {
+    let slicer = Slicer::new(full);
+    let (whole, size) = (full.moments(), full.extents().length());
+    let mut sector = full.clone();
+    let mirrors = [0, 1, 2].map(|axis| {
+        let alike = directions(12).all(|direction| {
+            let normal = (direction / radii).normalize();
+            let levels = [-1.4, -0.7, 0.0, 0.7, 1.4].map(|k| k * (normal * radii).length());
+            let sides =
+                [normal, normal.reflect(DVec3::AXES[axis])].map(|n| slicer.below(n, &levels));
+            sides[0].iter().zip(&sides[1]).all(|(a, b)| {
+                (a.volume - b.volume).abs() < VOLUME_MISMATCH * whole.volume
+                    && (a.area - b.area).abs() < AREA_MISMATCH * whole.area
+            })
+        });
+        let half = alike.then(|| positive_half(&sector, axis, 1e-7 * size));
+        // A thin fin may lie wholly to one side of the plane, and would be lost or doubled.
+        let fair =
+            |half: &Surface| (2.0 * half.area() / sector.area() - 1.0).abs() < 2.0 * AREA_MISMATCH;
+        half.filter(fair).map(|half| sector = half).is_some()
+    });
+    (sector, mirrors)
+}
+
+/// The open surface on the positive side of a coordinate plane, with its rim exactly on the plane.
+fn positive_half(surface: &Surface, axis: usize, snap: f64) -> Surface {
+    let mut cut = surface.clone().mapped(|mut vertex| {
+        if vertex[axis].abs() < snap {
+            vertex[axis] = 0.0;
+        }
+        vertex
+    });
+    let (mut rim, mut kept) = (HashMap::new(), Vec::new());
+    for &triangle in &surface.triangles {
+        let heights = cut.corners(triangle).map(|corner| -corner[axis]);
+        let Some(tip) = Tip::of(heights) else {
+            kept.extend(mostly_below(heights).then_some(triangle));
+            continue;
+        };
+        let [a, b, c] = tip.order.map(|corner| triangle[corner]);
+        let [ab, ac] = [[a, b], [a, c]].map(|edge| {
+            let [from, to] = edge.map(|index| cut.vertices[index as usize]);
+            match (from[axis], to[axis]) {
+                (0.0, _) => edge[0],
+                (_, 0.0) => edge[1],
+                (near, far) => *rim.entry(undirected(edge)).or_insert_with(|| {
+                    let mut point = from.lerp(to, near / (near - far));
+                    point[axis] = 0.0;
+                    cut.add_vertex(point)
+                }),
+            }
+        });
+        if tip.sign > 0.0 {
+            kept.push([a, ab, ac]);
+        } else {
+            kept.extend([[ab, b, c], [ab, c, ac]]);
+        }
+    }
+    cut.select(
+        kept.into_iter()
+            .filter(|[a, b, c]| a != b && b != c && c != a),
+    )
+}

@@ -1,0 +1,7 @@
+//! Solids, their mending, their panels and their hydrostatics, against closed-form answers.
+
+mod fixtures;
+mod hydrostatics;
+mod mending;
+mod panels;
+mod solids;
