@@ -1,26 +1,26 @@
-//! Sine, cosine and exponential for whole vectors, by minimax polynomials good to about 6 millionths.
+//! Sine, cosine and exponential for whole vectors, by minimax polynomials good to 8 millionths.
 
 use fearless_simd::prelude::*;
 
-/// sin(2πx) / x and cos(2πx), in powers of x², for |x| ≤ ½.
-const SINE: [f32; 5] = [6.283056, -41.331215, 81.3668, -74.4779, 32.78118];
-const COSINE: [f32; 6] = [
-    0.9999992, -19.738983, 64.92873, -85.272385, 58.793983, -21.076683,
-];
+/// sin(πx) / x and cos(πx), in powers of x², for |x| ≤ ½.
+const SINE: [f32; 4] = [3.141582, -5.167143, 2.5418985, -0.55463445];
+const COSINE: [f32; 4] = [1.0, -4.934167, 4.0431643, -1.2264886];
 /// 2ˣ for |x| ≤ ½, exact at zero.
 const POWER_OF_TWO: [f32; 5] = [1.0, 0.6931242, 0.24024099, 0.055906482, 0.009582875];
 /// Adding this rounds a small number to a whole one, and leaves it in the lowest bits.
 const ROUNDER: f32 = 1.5 * (1 << 23) as f32;
 
-/// The sine and cosine of an angle given in whole turns, which makes its reduction exact.
+/// sin πx and cos πx, for |x| below 2²². Angles in half-turns are reduced exactly.
 #[inline(always)]
-pub(crate) fn sin_cos_turns<S: Simd>(simd: S, turns: S::f32s) -> (S::f32s, S::f32s) {
-    let x = turns - turns.round_ties_even();
+pub(crate) fn sin_cos_pi<S: Simd>(simd: S, x: S::f32s) -> (S::f32s, S::f32s) {
+    let rounded = x + ROUNDER;
+    let x = x - (rounded - ROUNDER);
     let square = x * x;
-    (
-        x * polynomial(simd, SINE, square),
-        polynomial(simd, COSINE, square),
-    )
+    // An odd number of half-turns changes both signs.
+    let sign = rounded.to_bits() << 31;
+    let sin = S::f32s::from_bits(x.to_bits() ^ sign) * polynomial(simd, SINE, square);
+    let cos = S::f32s::from_bits(polynomial(simd, COSINE, square).to_bits() ^ sign);
+    (sin, cos)
 }
 
 /// 2 to the power of an `exponent` that is zero or below. It stops at 2⁻³², so that its products
@@ -52,7 +52,7 @@ mod tests {
     #[inline(always)]
     fn first_lanes<S: Simd>(simd: S, x: f32) -> [f64; 3] {
         let x = S::f32s::splat(simd, x);
-        let (sin, cos) = sin_cos_turns(simd, x);
+        let (sin, cos) = sin_cos_pi(simd, x);
         [sin[0], cos[0], decay(simd, x)[0]].map(f64::from)
     }
 
@@ -62,9 +62,9 @@ mod tests {
             for step in 0..30_000 {
                 let x = step as f32 * -1.003e-3;
                 let [sin, cos, power] = dispatch!(level, simd => first_lanes(simd, x));
-                let (x, angle) = (f64::from(x), f64::from(x) * std::f64::consts::TAU);
-                assert!((sin - angle.sin()).abs() < 7e-6, "{level:?}: sine at {x}");
-                assert!((cos - angle.cos()).abs() < 2e-6, "{level:?}: cosine at {x}");
+                let (x, angle) = (f64::from(x), f64::from(x) * std::f64::consts::PI);
+                assert!((sin - angle.sin()).abs() < 1e-6, "{level:?}: sine at {x}");
+                assert!((cos - angle.cos()).abs() < 9e-6, "{level:?}: cosine at {x}");
                 assert!(
                     (power / x.exp2() - 1.0).abs() < 4e-6,
                     "{level:?}: power at {x}"

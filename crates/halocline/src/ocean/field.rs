@@ -22,13 +22,13 @@
 //! equations to second order in kA; several waves, or a bed, obey them to first order. Above the
 //! surface and below the bed, c is held at the limit inside the sums.
 
-use std::f64::consts::{LOG2_E, TAU};
+use std::f64::consts::{LOG2_E, PI, TAU};
 
 use fearless_simd::prelude::*;
 
 use super::components::WaveComponent;
 use super::waves::MAX_COMPONENTS;
-use crate::math::elementary::{decay, sin_cos_turns};
+use crate::math::elementary::{decay, sin_cos_pi};
 use crate::water::Water;
 
 /// Components are stored in groups as wide as the widest vector.
@@ -59,15 +59,21 @@ pub(super) const SURFACE: usize = RISE;
 /// The number of sums that give everything, at any depth.
 pub(super) const VOLUME: usize = BED_HEAD + 4;
 
-// What a group holds besides the weights of the sums before `BED_HEAD`.
-const TURNS_PER_METRE: usize = BED_HEAD;
-const HALVINGS_PER_METRE: usize = BED_HEAD + 2;
-const REFLECTION: usize = BED_HEAD + 3;
-const TANH: usize = BED_HEAD + 4;
-const ROWS: usize = BED_HEAD + 5;
+// What a group holds besides the weights of the sums.
+const HALF_TURNS_PER_METRE: usize = VOLUME;
+const HALVINGS_PER_METRE: usize = VOLUME + 2;
+const REFLECTION: usize = VOLUME + 3;
+const TANH: usize = VOLUME + 4;
+const ROWS: usize = VOLUME + 5;
+
+#[cfg(test)]
+thread_local! {
+    /// The number of points summed at, so that tests can hold the searches to a budget.
+    pub(super) static EVALUATIONS: std::cell::Cell<u32> = const { std::cell::Cell::new(0) };
+}
 
 pub(super) type Vector<S> = <S as Simd>::f32s;
-/// The phases of a group's components at the origin of a query, in turns.
+/// The phases of a group's components at the origin of a query, in half-turns.
 pub(super) type Phases = [f32; GROUP];
 
 #[derive(Clone)]
@@ -165,7 +171,7 @@ impl Field {
                 (turns - turns.round_ties_even()).store_slice(&mut wide[start..start + lanes]);
             }
             for (phase, turns) in phases.iter_mut().zip(wide) {
-                *phase = turns as f32;
+                *phase = 2.0 * turns as f32;
             }
         }
     }
@@ -181,6 +187,8 @@ impl Field {
         mut wanted: u64,
         sums: &mut [Vector<S>; N],
     ) {
+        #[cfg(test)]
+        EVALUATIONS.set(EVALUATIONS.get().wrapping_add(wanted.count_ones()));
         let groups = if N == VOLUME {
             &self.volume
         } else {
@@ -216,9 +224,17 @@ impl Field {
         phases: &[Phases],
         label: [Vector<S>; 3],
     ) -> [Vector<S>; N] {
-        let mut sums = [Vector::<S>::splat(simd, 0.0); N];
+        let zero = Vector::<S>::splat(simd, 0.0);
+        let mut sums = [zero; N];
+        let mut scratch = [Factors {
+            sin: zero,
+            cos: zero,
+            cosh: zero,
+            sinh: zero,
+        }; GROUP];
         let mut groups = groups.iter().zip(phases).peekable();
         let mut shallowest = 0.0;
+
         if N == VOLUME {
             shallowest = -label[2].reduce_max();
             // The bed acts as a mirror image of the waves, at twice its depth.
@@ -226,82 +242,137 @@ impl Field {
             while let Some((group, phases)) =
                 groups.next_if(|(group, _)| group.least_wavenumber * to_image < NEGLIGIBLE)
             {
-                group.add::<S, N, ONE_POINT, true>(simd, phases, label, &mut sums);
+                group.add::<S, N, ONE_POINT, true>(simd, phases, label, &mut scratch, &mut sums);
             }
         }
         for (group, phases) in groups {
             if group.least_wavenumber * shallowest > NEGLIGIBLE {
                 break;
             }
-            group.add::<S, N, ONE_POINT, false>(simd, phases, label, &mut sums);
+            group.add::<S, N, ONE_POINT, false>(simd, phases, label, &mut scratch, &mut sums);
         }
         sums
     }
 }
 
+/// What the sums need of one vector of components or points.
+#[derive(Clone, Copy)]
+struct Factors<V> {
+    sin: V,
+    cos: V,
+    /// C and S, without the constant that is in the weights.
+    cosh: V,
+    sinh: V,
+}
+
 impl Group {
+    /// Adds the group's terms to `sums`. It makes several short passes, since in one long one the
+    /// processor waits on each chain of results and, with 16 registers, spills the sums.
     #[inline(always)]
     fn add<S: Simd, const N: usize, const ONE_POINT: bool, const BED: bool>(
         &self,
         simd: S,
         phases: &Phases,
         [a, b, c]: [Vector<S>; 3],
+        scratch: &mut [Factors<Vector<S>>; GROUP],
         sums: &mut [Vector<S>; N],
     ) {
         let lanes = Vector::<S>::LEN;
-        let stride = if ONE_POINT { lanes } else { 1 };
-        for step in 0..self.count.min(GROUP).div_ceil(stride) {
-            let at = step * stride;
-            macro_rules! load {
-                ($row:expr) => {
-                    if ONE_POINT {
-                        Vector::<S>::from_slice(simd, &$row[at..at + lanes])
-                    } else {
-                        Vector::<S>::splat(simd, $row[at])
-                    }
-                };
-            }
-            macro_rules! add {
-                ($factor:expr => $($sum:expr),+) => {
-                    $(if $sum < N {
-                        sums[$sum] = load!(self.rows[$sum]).mul_add($factor, sums[$sum]);
-                    })+
-                };
-            }
-            let turns = load!(self.rows[TURNS_PER_METRE]).mul_add(a, load!(phases));
-            let turns = load!(self.rows[TURNS_PER_METRE + 1]).mul_add(b, turns);
-            let (sin, cos) = sin_cos_turns(simd, turns);
+        let steps = if ONE_POINT {
+            GROUP / lanes
+        } else {
+            self.count.min(GROUP)
+        };
+        let scratch = &mut scratch[..steps];
+        let rows = &self.rows;
+        macro_rules! load {
+            ($row:expr, $step:expr) => {
+                if ONE_POINT {
+                    Vector::<S>::from_slice(simd, &$row[$step * lanes..][..lanes])
+                } else {
+                    Vector::<S>::splat(simd, $row[$step])
+                }
+            };
+        }
+        macro_rules! add {
+            ($step:expr, $factor:expr => $($sum:expr),+) => {
+                let factor = $factor;
+                $(if $sum < N {
+                    sums[$sum] = load!(rows[$sum], $step).mul_add(factor, sums[$sum]);
+                })+
+            };
+        }
+        // On the surface, C and S are in the weights.
+        macro_rules! at_depth {
+            ($wave:expr, $decay:expr) => {
+                if N == VOLUME { $wave * $decay } else { $wave }
+            };
+        }
 
-            // C and S, without the constant factor that is in the weights.
-            let one = Vector::<S>::splat(simd, 1.0);
-            let (mut cosh, mut sinh) = (one, one);
-            if N == VOLUME {
-                let direct = decay(simd, load!(self.rows[HALVINGS_PER_METRE]) * c);
-                (cosh, sinh) = (direct, direct);
+        for (step, factors) in scratch.iter_mut().enumerate() {
+            let angle = load!(rows[HALF_TURNS_PER_METRE], step).mul_add(a, load!(phases, step));
+            let angle = load!(rows[HALF_TURNS_PER_METRE + 1], step).mul_add(b, angle);
+            let (sin, cos) = sin_cos_pi(simd, angle);
+            if N == PLAIN {
+                add!(step, cos => LIFT);
+            } else {
+                (factors.sin, factors.cos) = (sin, cos);
+            }
+        }
+        if N == PLAIN {
+            return;
+        }
+        if N == VOLUME {
+            for (step, factors) in scratch.iter_mut().enumerate() {
+                let direct = decay(simd, load!(rows[HALVINGS_PER_METRE], step) * c);
+                let square = direct * direct;
                 if BED {
-                    let image = load!(self.rows[REFLECTION]) / direct;
-                    (cosh, sinh) = (direct + image, direct - image);
+                    let image = load!(rows[REFLECTION], step) / direct;
+                    (factors.cosh, factors.sinh) = (direct + image, direct - image);
+                    add!(step, (-image).mul_add(image, square) => RISE);
+                    add!(step, image.mul_add(image, square) => RISE + 1);
+                } else {
+                    factors.cosh = direct;
+                    add!(step, square => RISE, RISE + 1);
                 }
             }
-            add!(cosh * cos => STRAIN, STRAIN + 1, STRAIN + 2, VELOCITY, VELOCITY + 1);
-            add!(sinh * cos => LIFT, ACCELERATION + 2);
-            add!(cosh * sin => SWAY, SWAY + 1, ACCELERATION, ACCELERATION + 1);
-            add!(sinh * sin => SLOPE, SLOPE + 1, VELOCITY + 2);
-            add!(cosh * sinh => RISE);
-            add!(if BED { cosh.mul_add(cosh, sinh * sinh) * 0.5 } else { cosh * sinh } => RISE + 1);
-            if BED {
-                let tanh = load!(self.rows[TANH]);
+        }
+        for (
+            step,
+            &Factors {
+                cos, cosh, sinh, ..
+            },
+        ) in scratch.iter().enumerate()
+        {
+            add!(step, at_depth!(cos, cosh) => STRAIN, STRAIN + 1, STRAIN + 2, VELOCITY, VELOCITY + 1);
+            add!(step, at_depth!(cos, if BED { sinh } else { cosh }) => LIFT, ACCELERATION + 2);
+        }
+        for (
+            step,
+            &Factors {
+                sin, cosh, sinh, ..
+            },
+        ) in scratch.iter().enumerate()
+        {
+            add!(step, at_depth!(sin, cosh) => SWAY, SWAY + 1, ACCELERATION, ACCELERATION + 1);
+            add!(step, at_depth!(sin, if BED { sinh } else { cosh }) => SLOPE, SLOPE + 1, VELOCITY + 2);
+        }
+        if BED {
+            for (
+                step,
+                &Factors {
+                    sin,
+                    cos,
+                    cosh,
+                    sinh,
+                },
+            ) in scratch.iter().enumerate()
+            {
+                let tanh = load!(rows[TANH], step);
                 let excess = cosh.mul_sub(tanh, sinh);
-                let strain = load!(self.rows[STRAIN]) + load!(self.rows[STRAIN + 2]);
-                let terms = [
-                    (load!(self.rows[LIFT]), excess * cos),
-                    (load!(self.rows[SLOPE]), excess * sin),
-                    (load!(self.rows[SLOPE + 1]), excess * sin),
-                    (strain, (-sinh).mul_add(tanh, cosh) * cos),
-                ];
-                for (sum, (weight, factor)) in sums[BED_HEAD..].iter_mut().zip(terms) {
-                    *sum = weight.mul_add(factor, *sum);
-                }
+                add!(step, excess * cos => BED_HEAD);
+                add!(step, excess * sin => BED_HEAD + 1, BED_HEAD + 2);
+                add!(step, sinh.mul_sub(tanh, cosh) * cos => BED_HEAD + 3);
             }
         }
     }
@@ -336,7 +407,8 @@ fn rows(wave: &WaveComponent, choppiness: f64, depth: f64, at_surface: bool) -> 
         omega * omega,
         &[sideways * x, sideways * y, -upward],
     );
-    set(TURNS_PER_METRE, k / TAU, &[x, y]);
+    set(BED_HEAD, upward, &[1.0, -k * x, -k * y, k]);
+    set(HALF_TURNS_PER_METRE, k / PI, &[x, y]);
     set(HALVINGS_PER_METRE, k, &[LOG2_E]);
     set(REFLECTION, (-2.0 * k * depth).exp(), &[1.0]);
     set(TANH, tanh, &[1.0]);

@@ -111,8 +111,25 @@ impl Field {
     /// `N` = `SURFACE` they are the surface's particles above or below it. The search ends with a
     /// step shorter than `tolerance` times the field's scale: the relative error of the sums is
     /// about that, and the error of the head about its square.
-    #[inline(always)]
+    // Compiled once for all its callers, which keeps builds quick.
+    #[inline(never)]
     pub fn locate<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        phases: &[Phases],
+        place: [Vector<S>; 3],
+        shift: [Vector<S>; 3],
+        wanted: u64,
+        tolerance: f32,
+    ) -> Particles<Vector<S>, N> {
+        simd.vectorize(
+            #[inline(always)]
+            || self.search(simd, phases, place, shift, wanted, tolerance),
+        )
+    }
+
+    #[inline(always)]
+    fn search<S: Simd, const N: usize>(
         &self,
         simd: S,
         phases: &[Phases],

@@ -13,6 +13,9 @@ mod queries;
 mod sea_state;
 mod spectrum;
 mod spreading;
+#[cfg(test)]
+mod tests;
+mod tile;
 mod tracked;
 mod waves;
 

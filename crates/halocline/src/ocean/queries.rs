@@ -12,7 +12,7 @@ use crate::math::elementary::decay;
 use crate::math::simd;
 
 /// Heights are corrected by the last step, so their error is about the square of this.
-const HEIGHT_TOLERANCE: f32 = 5e-3;
+pub(super) const HEIGHT_TOLERANCE: f32 = 5e-3;
 const SAMPLE_TOLERANCE: f32 = 5e-5;
 /// Points share an origin up to this many of the field's scales away, where single precision still
 /// places them within the tolerances.
