@@ -18,7 +18,7 @@ use stamp::Stamp;
 use table::{Bands, Table};
 
 /// In bytes. A year of half-hourly records takes 6 MiB.
-const LARGEST_FILE: u64 = 256 << 20;
+const LARGEST_FILE: u64 = 64 << 20;
 
 /// What a buoy measured at one time.
 #[derive(Clone, Debug)]
@@ -104,7 +104,7 @@ fn check_kind(path: &Path, table: &Table) -> Result<(), InputError> {
     } else if ["wvht", "wdir", "wd"].contains(&quantity) {
         "this file is a summary, not a spectrum"
     } else if table.rows.is_empty() {
-        "there are no buoy records in this file"
+        "there are no buoy records here, as no line starts with a year, month, day and hour"
     } else {
         return Ok(());
     };

@@ -170,7 +170,11 @@ impl Row<'_> {
             .filter(|field| field != "#")
             .skip(self.header.time_columns))
         .map(|field| {
-            number(&field).ok_or_else(|| not_a("frequency", &field).at_line(self.header.line))
+            number(&field).ok_or_else(|| {
+                not_a("frequency", &field)
+                    .at_line(self.header.line)
+                    .with_remedy("the header may hold only the time's columns and the frequencies")
+            })
         })
         .collect::<Result<Vec<_>, _>>()?;
         if cells.len() != frequencies.len() {
