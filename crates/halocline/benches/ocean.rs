@@ -8,7 +8,8 @@ use std::time::{Duration, Instant};
 use halocline::{Ocean, Water, Waves};
 
 const TIME: f64 = 12.5;
-const POINTS: usize = 4096;
+/// Few enough that a round of the scalar sum is seldom interrupted, which would flatter the ratio.
+const POINTS: usize = 256;
 /// The two must agree this closely, in metres, or they did not do the same work.
 const AGREEMENT: f64 = 1e-4;
 
@@ -142,7 +143,7 @@ fn main() {
         |waves: Waves| Ocean::new(Water::default(), &waves).expect("these settings are valid");
     let sea = Waves::jonswap(2.0, 8.0);
     let (choppy, plain) = (ocean(sea.clone()), ocean(sea.clone().with_choppiness(0.0)));
-    let points = nodes(POINTS.isqrt(), 3.1);
+    let points = nodes(POINTS.isqrt(), 12.4);
     let terms = terms(&plain);
     let rise = terms
         .iter()
