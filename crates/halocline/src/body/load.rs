@@ -37,6 +37,24 @@ pub struct LoadParts {
     pub thrust: Wrench,
 }
 
+impl LoadParts {
+    /// Each part, with the name of its field.
+    pub fn named(&self) -> impl Iterator<Item = (&'static str, Wrench)> + use<> {
+        [
+            ("buoyancy", self.buoyancy),
+            ("waves", self.waves),
+            ("added_mass", self.added_mass),
+            ("drag", self.drag),
+            ("friction", self.friction),
+            ("radiation", self.radiation),
+            ("slamming", self.slamming),
+            ("lift", self.lift),
+            ("thrust", self.thrust),
+        ]
+        .into_iter()
+    }
+}
+
 /// The load's parts in the hull's axes, before the body's acceleration is known.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Terms {

@@ -74,11 +74,8 @@ impl BodySettings {
 
     /// The volume that the body displaces when wholly under water of this density, in m³.
     pub fn volume(&self, water_density: f64) -> f64 {
-        match self.overrides.displacement {
-            Displacement::Geometric => self.solid.volume(),
-            Displacement::Volume(volume) => volume,
-            Displacement::Neutral => self.mass / water_density,
-        }
+        let given = self.overrides.volume(self.mass, water_density);
+        given.unwrap_or_else(|| self.solid.volume())
     }
 
     pub(super) fn validate(&self) -> Result<()> {
@@ -168,6 +165,15 @@ impl Overrides {
     /// Whether the volume follows from the mass.
     pub fn is_neutral(&self) -> bool {
         self.displacement == Displacement::Neutral
+    }
+
+    /// The volume, in m³, that these give a body of this mass in water of this density.
+    pub fn volume(&self, mass: f64, water_density: f64) -> Option<f64> {
+        match self.displacement {
+            Displacement::Geometric => None,
+            Displacement::Volume(volume) => Some(volume),
+            Displacement::Neutral => Some(mass / water_density),
+        }
     }
 
     /// The centre of buoyancy, if it is given.

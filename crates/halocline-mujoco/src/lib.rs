@@ -1,0 +1,33 @@
+//! Halocline's water for MuJoCo models.
+//!
+//! MuJoCo's structs change between releases, so this crate links none. The caller lends it the
+//! arrays of its own `mjModel` and `mjData`, and runs MuJoCo's stages for it, through [`Host`].
+
+mod chain;
+mod coupling;
+mod host;
+mod links;
+mod mocap;
+mod shapes;
+mod simple;
+
+pub use coupling::{Coupling, Observation};
+pub use host::{Data, Host, Model, Options, Stage};
+pub use links::Link;
+
+/// Why a model could not be coupled or stepped.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The engine refused a setting, or a body's state stopped being finite.
+    #[error(transparent)]
+    Engine(#[from] halocline::Error),
+    /// The model, or a name given for part of it, cannot be used.
+    #[error("{0}")]
+    Model(String),
+    /// MuJoCo found its state unusable, and reset it.
+    #[error(
+        "MuJoCo found a huge or non-finite state at {0} s and reset it: check the controls, or try a shorter timestep"
+    )]
+    Diverged(f64),
+}

@@ -1,0 +1,94 @@
+//! MuJoCo's geoms and frames, as the engine's shapes.
+
+use glam::{DAffine3, DQuat, DVec3};
+use halocline::{Mesh, Shape};
+
+use crate::Model;
+
+pub(crate) fn rotation([w, x, y, z]: [f64; 4]) -> DQuat {
+    DQuat::from_xyzw(x, y, z, w)
+}
+
+/// `shape`, written in a frame that stands at `frame`.
+pub(crate) fn placed(shape: Shape, frame: DAffine3) -> Shape {
+    let turn = DQuat::from_mat3(&frame.matrix3);
+    shape.placed(frame.translation.into(), [turn.w, turn.x, turn.y, turn.z])
+}
+
+impl Model {
+    pub(crate) fn parent(&self, body: usize) -> usize {
+        self.body_parentid[body] as usize
+    }
+
+    /// The body, then its ancestors, short of the world.
+    pub(crate) fn lineage(&self, body: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(body), |&body| Some(self.parent(body)))
+            .take_while(|&body| body != 0)
+    }
+
+    /// A body's frame in that of itself or an ancestor, with every joint at its reference.
+    pub(crate) fn frame_in(&self, body: usize, ancestor: usize) -> DAffine3 {
+        self.lineage(body)
+            .take_while(|&body| body != ancestor)
+            .fold(DAffine3::IDENTITY, |frame, body| {
+                DAffine3::from_rotation_translation(
+                    rotation(self.body_quat[body]),
+                    self.body_pos[body].into(),
+                ) * frame
+            })
+    }
+
+    /// A geom in its body's frame. Planes and height fields enclose nothing.
+    pub(crate) fn geom_shape(&self, geom: usize) -> halocline::Result<Option<Shape>> {
+        let size = self.geom_size[geom];
+        // The values of `mjtGeom`. A signed distance field comes with a mesh of its surface.
+        let shape = match self.geom_type[geom] {
+            2 => Shape::sphere(size[0]),
+            3 => Shape::capsule(size[0], 2.0 * size[1]),
+            4 => Shape::ellipsoid(size),
+            5 => Shape::cylinder(size[0], 2.0 * size[1]),
+            6 => Shape::cuboid(size.map(|half| 2.0 * half)),
+            7 | 8 if self.geom_dataid[geom] >= 0 => {
+                Shape::mesh(self.mesh(self.geom_dataid[geom] as usize)?)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(
+            shape.placed(self.geom_pos[geom], self.geom_quat[geom]),
+        ))
+    }
+
+    fn mesh(&self, mesh: usize) -> halocline::Result<Mesh> {
+        let vertices =
+            &self.mesh_vert[self.mesh_vertadr[mesh] as usize..][..self.mesh_vertnum[mesh] as usize];
+        let faces =
+            &self.mesh_face[self.mesh_faceadr[mesh] as usize..][..self.mesh_facenum[mesh] as usize];
+        Mesh::new(
+            vertices
+                .iter()
+                .map(|vertex| vertex.map(f64::from))
+                .collect(),
+            faces
+                .iter()
+                .map(|face| face.map(|index| index as u32))
+                .collect(),
+        )
+    }
+
+    /// The mass of some bodies, and its centre in the frame of their ancestor `leader`.
+    pub(crate) fn mass_of(&self, bodies: &[usize], leader: usize) -> (f64, DVec3) {
+        // A body that no joint moves may have no mass.
+        let mass = |body: usize| self.body_mass[body].max(1e-12);
+        let total: f64 = bodies.iter().map(|&body| mass(body)).sum();
+        let moment = |&body: &usize| {
+            self.frame_in(body, leader)
+                .transform_point3(self.body_ipos[body].into())
+                * mass(body)
+        };
+        (total, bodies.iter().map(moment).sum::<DVec3>() / total)
+    }
+
+    pub(crate) fn label(&self, body: usize) -> &str {
+        &self.body_names[body]
+    }
+}

@@ -1,0 +1,48 @@
+//! A scene that has been read and checked.
+
+use std::path::Path;
+
+use pyo3::prelude::*;
+
+use crate::errors::bad_input;
+use crate::sea::Sea;
+
+#[pyclass(frozen, module = "halocline._native")]
+pub(crate) struct Scene(pub halocline_scene::Scene);
+
+#[pymethods]
+impl Scene {
+    #[staticmethod]
+    fn load(name_or_path: &str) -> PyResult<Self> {
+        halocline_scene::Scene::load(name_or_path, &[])
+            .map(Self)
+            .map_err(bad_input)
+    }
+
+    #[staticmethod]
+    fn from_json(text: &str) -> PyResult<Self> {
+        halocline_scene::Scene::from_json(text, Path::new(""))
+            .map(Self)
+            .map_err(bad_input)
+    }
+
+    #[getter]
+    fn step(&self) -> f64 {
+        self.0.step()
+    }
+
+    #[getter]
+    fn body_count(&self) -> usize {
+        self.0.body_count()
+    }
+
+    #[getter]
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings().to_vec()
+    }
+
+    /// The scene's water, under its own gravity.
+    fn sea(&self) -> PyResult<Sea> {
+        self.0.ocean(self.0.gravity()).map(Sea).map_err(bad_input)
+    }
+}

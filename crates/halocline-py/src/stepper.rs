@@ -1,0 +1,206 @@
+//! The base class of `halocline.mujoco.Simulation`, so that a step runs no Python of ours.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use halocline::{Ocean, Wrench};
+use halocline_mujoco::{Coupling, Host, Link};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::errors::{Failure, SimulationError, bad_input};
+use crate::host::{Mujoco, Premises};
+use crate::model;
+use crate::scene::Scene;
+use crate::sea::Sea;
+
+/// A long run of steps looks for Ctrl-C this often.
+const STEPS_BETWEEN_SIGNALS: u64 = 64;
+
+/// MuJoCo runs callbacks and other threads in mid-step, and they may well ask about the sea; so
+/// that is kept apart from what a step holds.
+#[pyclass(frozen, subclass, module = "halocline._native")]
+pub(crate) struct Stepper {
+    coupled: Mutex<Coupled>,
+    ocean: Mutex<Ocean>,
+    scene: Py<Scene>,
+    /// Python's check of the model's options, which may mend them.
+    review: Py<PyAny>,
+}
+
+struct Coupled {
+    mujoco: Mujoco,
+    premises: Premises,
+    coupling: Coupling,
+}
+
+fn couple(py: Python, mujoco: &Mujoco, scene: &Scene) -> PyResult<Coupling> {
+    let gravity = mujoco.premises().gravity[2].abs();
+    let ocean = scene.0.ocean(gravity).map_err(bad_input)?;
+    let link = |link: &halocline_scene::Link| {
+        Link::new(link.name())
+            .with_ignored(link.ignore().to_vec())
+            .with_overrides(link.overrides().clone())
+            .with_thrusters(link.thrusters().to_vec())
+    };
+    let (model, links) = (
+        model::read(&mujoco.model(py)?)?,
+        scene.0.links().iter().map(link).collect(),
+    );
+    Ok(py
+        .detach(|| Coupling::new(model, ocean, links))
+        .map_err(Failure::from)?)
+}
+
+impl Stepper {
+    /// The coupling, after any change that the user has made to the model's options; None in mid-step.
+    fn try_hold(&self, py: Python) -> PyResult<Option<MutexGuard<'_, Coupled>>> {
+        let Ok(mut held) = self.coupled.try_lock() else {
+            return Ok(None);
+        };
+        if held.mujoco.premises() != held.premises {
+            self.review.call0(py)?;
+            if held.mujoco.premises().gravity != held.premises.gravity {
+                held.coupling = couple(py, &held.mujoco, self.scene.get())?;
+                *self.ocean() = held.coupling.world().ocean().clone();
+            }
+            held.premises = held.mujoco.premises();
+        }
+        Ok(Some(held))
+    }
+
+    fn hold(&self, py: Python) -> PyResult<MutexGuard<'_, Coupled>> {
+        let busy =
+            || SimulationError::new_err("the simulation is in mid-step: call this between steps");
+        self.try_hold(py)?.ok_or_else(busy)
+    }
+
+    fn ocean(&self) -> MutexGuard<'_, Ocean> {
+        self.ocean.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+#[pymethods]
+impl Stepper {
+    #[new]
+    fn new(
+        model: &Bound<PyAny>,
+        data: &Bound<PyAny>,
+        scalars: &Bound<PyAny>,
+        scene: Py<Scene>,
+        review: Py<PyAny>,
+    ) -> PyResult<Self> {
+        review.call0(model.py())?;
+        let mujoco = Mujoco::new(model, data, scalars)?;
+        let coupling = couple(model.py(), &mujoco, scene.get())?;
+        let ocean = Mutex::new(coupling.world().ocean().clone());
+        Ok(Self {
+            coupled: Mutex::new(Coupled {
+                premises: mujoco.premises(),
+                mujoco,
+                coupling,
+            }),
+            ocean,
+            scene,
+            review,
+        })
+    }
+
+    /// Takes `count` steps, in place of `mujoco.mj_step`.
+    #[pyo3(signature = (count = 1))]
+    fn step(&self, py: Python, count: i64) -> PyResult<()> {
+        let count = u64::try_from(count)
+            .map_err(|_| bad_input(format!("count is {count}: give zero or more steps")))?;
+        let Coupled {
+            mujoco, coupling, ..
+        } = &mut *self.hold(py)?;
+        for taken in 1..=count {
+            coupling.step(&mut mujoco.lend(py))?;
+            if taken % STEPS_BETWEEN_SIGNALS == 0 {
+                py.check_signals()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds the water to a step of your own. Call it once, just before `mujoco.mj_step2`.
+    fn apply(&self, py: Python) -> PyResult<()> {
+        let Coupled {
+            mujoco, coupling, ..
+        } = &mut *self.hold(py)?;
+        Ok(coupling.apply(&mut mujoco.lend(py))?)
+    }
+
+    /// Works out the coefficients for every draft and attitude now, so that no step waits for one.
+    fn prepare(&self, py: Python) -> PyResult<()> {
+        let world = self.hold(py)?.coupling.world().clone();
+        py.detach(|| world.prepare());
+        Ok(())
+    }
+
+    /// For a control callback, which also runs inside `step`, where the water is added anyway.
+    fn _apply_unless_stepping(&self, py: Python) -> PyResult<()> {
+        if let Some(Coupled {
+            mujoco, coupling, ..
+        }) = self.try_hold(py)?.as_deref_mut()
+        {
+            coupling.apply(&mut mujoco.lend(py))?;
+        }
+        Ok(())
+    }
+
+    fn _restart(&self, py: Python) -> PyResult<()> {
+        let Coupled {
+            mujoco, coupling, ..
+        } = &mut *self.hold(py)?;
+        coupling.restart_at(mujoco.lend(py).time());
+        Ok(())
+    }
+
+    fn _sea(&self, py: Python) -> PyResult<Sea> {
+        drop(self.try_hold(py)?);
+        Ok(Sea(self.ocean().clone()))
+    }
+
+    fn _warnings(&self, py: Python) -> PyResult<Vec<String>> {
+        Ok(self.hold(py)?.coupling.warnings().cloned().collect())
+    }
+
+    fn _thrusters(&self, py: Python, body: &str) -> PyResult<Vec<String>> {
+        let mut held = self.hold(py)?;
+        let settings = held.coupling.settings(body).map_err(Failure::from)?;
+        Ok(settings
+            .thrusters()
+            .iter()
+            .map(|thruster| thruster.name().to_owned())
+            .collect())
+    }
+
+    fn _set_thruster(&self, py: Python, body: &str, thruster: usize, command: f64) -> PyResult<()> {
+        let Coupled {
+            mujoco, coupling, ..
+        } = &mut *self.hold(py)?;
+        Ok(coupling
+            .set_thruster(mujoco.lend(py).time(), body, thruster, command)
+            .map_err(Failure::from)?)
+    }
+
+    fn _observe<'py>(&self, py: Python<'py>, body: &str) -> PyResult<Bound<'py, PyDict>> {
+        let Coupled {
+            mujoco, coupling, ..
+        } = &mut *self.hold(py)?;
+        let seen = coupling.observe(&mut mujoco.lend(py), body)?;
+        let pair = |wrench: Wrench| (wrench.force, wrench.torque);
+        let parts = PyDict::new(py);
+        for (name, wrench) in seen.load.parts(seen.acceleration).named() {
+            parts.set_item(name, pair(wrench))?;
+        }
+        let fields = PyDict::new(py);
+        fields.set_item("name", seen.name)?;
+        fields.set_item("center", seen.center)?;
+        fields.set_item("submerged", seen.load.submerged())?;
+        fields.set_item("added_mass_matrix", seen.load.added_mass())?;
+        fields.set_item("total", pair(seen.load.total(seen.acceleration)))?;
+        fields.set_item("parts", parts)?;
+        Ok(fields)
+    }
+}

@@ -1,0 +1,10 @@
+import pytest
+from models import attach
+
+import halocline.mujoco
+
+
+@pytest.fixture(params=[halocline.mujoco.load, attach], ids=["load", "attach"])
+def make(request):
+    """Both ways in: a lone free body is "simple" under `attach`, and takes another route."""
+    return request.param
