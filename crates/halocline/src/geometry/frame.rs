@@ -69,27 +69,19 @@ pub(super) fn canonical_axes(surface: &Surface, moments: &Moments) -> DMat3 {
 /// Turns the axes a little so that one is exactly normal to a plane that mirrors the vertices, if
 /// there is one. Two sides triangulated differently tilt the volume's axes off that plane.
 fn squared_to_mirror(surface: &Surface, axes: [DVec3; 3]) -> [DVec3; 3] {
-    let count = surface.vertices.len() as f64;
-    let mean = surface.vertices.iter().sum::<DVec3>() / count;
-    let size = surface.extents().length();
-    let offsets = || surface.vertices.iter().map(|vertex| (vertex - mean) / size);
-    let spread: DMat3 = offsets().map(|offset| outer(offset, offset)).sum();
+    let mean = vertex_mean(surface);
+    let spread: DMat3 = surface
+        .vertices
+        .iter()
+        .map(|v| outer(v - mean, v - mean))
+        .sum();
     let (values, normals) = principal_axes(spread);
     for (index, normal) in normals.into_iter().enumerate() {
         let distinct = (0..3)
             .all(|other| other == index || (values[other] / values[index] - 1.0).abs() > 0.05);
-        let odd: DMat3 = offsets().map(|r| outer(r, r) * r.dot(normal)).sum();
-        let scale: f64 = offsets()
-            .map(|r| r.length_squared() * r.dot(normal).abs())
-            .sum();
-        let mirrors = normals
-            .iter()
-            .filter(|&&other| other != normal)
-            .all(|&other| (odd * other).reject_from_normalized(normal).length() < 1e-6 * scale)
-            && normal.dot(odd * normal).abs() < 1e-6 * scale;
         if let Some(&near) = axes.iter().find(|axis| axis.dot(normal).abs() > 0.999)
             && distinct
-            && mirrors
+            && vertex_mirror(surface, normal).is_some()
         {
             let normal = normal * near.dot(normal).signum();
             // Two reflections make the least rotation that takes one onto the other.
@@ -98,6 +90,27 @@ fn squared_to_mirror(surface: &Surface, axes: [DVec3; 3]) -> [DVec3; 3] {
         }
     }
     axes
+}
+
+fn vertex_mean(surface: &Surface) -> DVec3 {
+    surface.vertices.iter().sum::<DVec3>() / surface.vertices.len() as f64
+}
+
+/// Where along `normal` a plane mirrors the vertices, if one does, judging by a sample of them.
+pub(super) fn vertex_mirror(surface: &Surface, normal: DVec3) -> Option<f64> {
+    let (mean, tolerance) = (vertex_mean(surface), 1e-5 * surface.extents().length());
+    let has_image = |vertex: &DVec3| {
+        let image = mean + (vertex - mean).reflect(normal);
+        surface
+            .vertices
+            .iter()
+            .any(|other| other.abs_diff_eq(image, tolerance))
+    };
+    let mut sample = surface
+        .vertices
+        .iter()
+        .step_by(1 + surface.vertices.len() / 100);
+    sample.all(has_image).then(|| mean.dot(normal))
 }
 
 /// The eigenvalues of a symmetric matrix in falling order, relative to their sum, and their vectors.

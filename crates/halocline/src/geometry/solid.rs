@@ -60,8 +60,8 @@ impl Solid {
         if !(moments.volume > 0.0 && moments.spread.is_finite()) {
             return Err(Error::invalid(
                 "shape",
-                format_args!("flat or empty, and encloses no volume"),
-                "give it a thickness; a thin box serves for a plate",
+                format_args!("flat, empty or out of range, and encloses no volume"),
+                "check its size, or give it a thickness; a thin box serves for a plate",
             ));
         }
         Ok(Self(Arc::new(Inner {

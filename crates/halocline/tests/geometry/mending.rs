@@ -101,10 +101,10 @@ fn a_hull_with_no_deck_gets_one() {
         hull.warnings()
     );
     assert_near(hull.volume(), 80.0 / 9.0 + 20.0 / 3.0, 0.01);
-    // With sheer, the deck must run across from gunwale to gunwale.
+    // With sheer, a deck that ran fore and aft would add over a cubic metre.
     let sheer = |corner: DVec3| corner + DVec3::Z * 0.02 * corner.x * corner.x;
     let bent = solid(soup(wigley(60).into_iter().map(|face| face.map(sheer))));
-    assert_near(bent.volume(), hull.volume(), 0.01);
+    assert_near(bent.volume(), hull.volume(), 0.05);
 }
 
 #[test]

@@ -105,14 +105,12 @@ fn a_hull_keeps_its_hydrostatics_whatever_its_triangle_count() {
 fn an_unevenly_triangulated_hull_gets_symmetric_panels_in_any_frame() {
     let [w, x, y, z] = ASKEW;
     let across = DQuat::from_xyzw(x, y, z, w).normalize() * DVec3::Y;
-    let hull = solid(soup(wigley(24)).placed([4.0, 5.0, 6.0], ASKEW));
-    let (panels, center) = (hull.reduced(), DVec3::from(hull.centroid()));
-    assert!(same_triangles(
-        &panels,
-        &panels,
-        |p| center + (p - center).reflect(across),
-        1e-8
-    ));
+    for stations in [8, 24] {
+        let hull = solid(soup(wigley(stations)).placed([4.0, 5.0, 6.0], ASKEW));
+        let (panels, center) = (hull.reduced(), DVec3::from(hull.centroid()));
+        let mirror = |point: DVec3| center + (point - center).reflect(across);
+        assert!(same_triangles(&panels, &panels, mirror, 1e-8));
+    }
 }
 
 #[test]

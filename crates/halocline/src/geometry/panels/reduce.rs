@@ -42,11 +42,18 @@ pub(super) fn reduce(full: &Surface, radii: DVec3, mut limit: f64) -> Surface {
     let (surface, mirrors) = symmetry::sector(full, radii);
     let mut sector = Sector::new(surface, mirrors, size);
     let probes = Probes::new(full, radii, mirrors);
+    // Where the sides differ by more than the panels may, the side that was kept settles the count,
+    // and a last fit draws it towards the mean of the sides.
+    let lopsided = sector.copies() > 1 && probes.misfit(&sector.whole()) > 1.5;
+    let kept_side = lopsided.then(|| Probes::new(&sector.whole(), radii, mirrors));
     let mut uncrossed = true;
     loop {
         sector = thinned(sector, limit, uncrossed);
         let (candidates, fewest) = candidates(sector.clone(), limit, uncrossed);
-        if let Some(chosen) = choose(candidates, &probes, limit) {
+        if let Some(mut chosen) = choose(candidates, kept_side.as_ref().unwrap_or(&probes), limit) {
+            if lopsided {
+                improve(&mut chosen, &probes, limit);
+            }
             return chosen.whole();
         }
         // Too many are left: the edge limit gives way first, then the finer points of the shape.
@@ -130,30 +137,42 @@ fn candidates(mut sector: Sector, limit: f64, uncrossed: bool) -> (Vec<Sector>, 
 /// The coarsest candidate that is good enough, fitted.
 fn choose(mut candidates: Vec<Sector>, probes: &Probes, limit: f64) -> Option<Sector> {
     let fewest = candidates.last()?.panel_count();
+    // More panels are no use against an error that even the finest set has.
+    let unavoidable = probes.misfit(&candidates[0].whole());
     loop {
         let mut sector = candidates.pop()?;
         let allowed = match candidates.last() {
             None => f64::INFINITY,
+            Some(_) if unavoidable > TOLERABLE_MISFIT => 1.5 * unavoidable,
             // Close to the fewest that the edge limit allows, the last collapses ate the details.
             Some(_) if 4 * sector.panel_count() < 5 * fewest => 1.5,
             Some(finer) if finer.panel_count() > USUAL_CAP => TOLERABLE_MISFIT,
             Some(_) => 1.0,
         };
         let mut misfit = probes.misfit(&sector.whole());
-        // A large set is past what a dense solve can fit quickly, and has the least need of it.
-        let fittable = sector.surface.vertices.len() <= USUAL_CAP;
-        if fittable && misfit > 1e-3 && misfit < BEST_GAIN * allowed {
-            let mut fitted = sector.clone();
-            fit(&mut fitted, probes, 0.998 * limit);
-            let improved = probes.misfit(&fitted.whole());
-            if improved < misfit {
-                (sector, misfit) = (fitted, improved);
-            }
+        if misfit > 1e-3 && misfit < BEST_GAIN * allowed {
+            misfit = improve(&mut sector, probes, limit);
         }
         if misfit <= allowed || candidates.is_empty() {
             return Some(sector);
         }
     }
+}
+
+/// Fits a sector if that helps, and returns its misfit.
+fn improve(sector: &mut Sector, probes: &Probes, limit: f64) -> f64 {
+    let before = probes.misfit(&sector.whole());
+    // A large set is past what a dense solve can fit quickly, and has the least need of it.
+    if sector.surface.vertices.len() > USUAL_CAP {
+        return before;
+    }
+    let mut fitted = sector.clone();
+    fit(&mut fitted, probes, 0.998 * limit);
+    let after = probes.misfit(&fitted.whole());
+    if after < before {
+        *sector = fitted;
+    }
+    after.min(before)
 }
 
 /// The last resort, for a solid with more holes or pieces than the panels can have: a small ellipsoid for

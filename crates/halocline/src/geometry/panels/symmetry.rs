@@ -7,13 +7,17 @@ use glam::DVec3;
 use super::probe::{Slicer, directions};
 use crate::geometry::{
     clip::{Tip, mostly_below},
+    frame::vertex_mirror,
     surface::{Surface, undirected},
 };
 
 /// Two sides count as alike if, under any plane, they differ by less than these shares of the whole
 /// volume and area. That leaves room for a hull whose sides were triangulated differently.
-const VOLUME_MISMATCH: f64 = 1.5e-3;
+const VOLUME_MISMATCH: f64 = 8e-4;
 const AREA_MISMATCH: f64 = 5e-3;
+/// Where the vertices mirror each other exactly, symmetry was plainly meant, and a coarse mesh's
+/// diagonals alone can make its sides differ by this many times more.
+const ALLOWANCE_FOR_DIAGONALS: f64 = 12.0;
 
 /// The part of a closed surface on the positive side of each coordinate plane that mirrors it, and
 /// which planes those are. `radii` are its radii of gyration along the axes.
@@ -22,28 +26,32 @@ pub(super) fn sector(full: &Surface, radii: DVec3) -> (Surface, [bool; 3]) {
     let (whole, size) = (full.moments(), full.extents().length());
     let mut sector = full.clone();
     let mirrors = [0, 1, 2].map(|axis| {
+        let plane = vertex_mirror(full, DVec3::AXES[axis]);
+        let allowance = plane.map_or(1.0, |_| ALLOWANCE_FOR_DIAGONALS);
         let alike = directions(12).all(|direction| {
             let normal = (direction / radii).normalize();
             let levels = [-1.4, -0.7, 0.0, 0.7, 1.4].map(|k| k * (normal * radii).length());
             let sides =
                 [normal, normal.reflect(DVec3::AXES[axis])].map(|n| slicer.below(n, &levels));
             sides[0].iter().zip(&sides[1]).all(|(a, b)| {
-                (a.volume - b.volume).abs() < VOLUME_MISMATCH * whole.volume
-                    && (a.area - b.area).abs() < AREA_MISMATCH * whole.area
+                (a.volume - b.volume).abs() < allowance * VOLUME_MISMATCH * whole.volume
+                    && (a.area - b.area).abs() < allowance * AREA_MISMATCH * whole.area
             })
         });
-        let half = alike.then(|| positive_half(&sector, axis, 1e-7 * size));
+        let half = alike.then(|| positive_half(&sector, axis, plane.unwrap_or(0.0), 3e-7 * size));
         // A thin fin may lie wholly to one side of the plane, and would be lost or doubled.
-        let fair =
-            |half: &Surface| (2.0 * half.area() / sector.area() - 1.0).abs() < 2.0 * AREA_MISMATCH;
+        let fair = |half: &Surface| {
+            (2.0 * half.area() / sector.area() - 1.0).abs() < 2.0 * allowance * AREA_MISMATCH
+        };
         half.filter(fair).map(|half| sector = half).is_some()
     });
     (sector, mirrors)
 }
 
-/// The open surface on the positive side of a coordinate plane, with its rim exactly on the plane.
-fn positive_half(surface: &Surface, axis: usize, snap: f64) -> Surface {
+/// The open surface beyond `offset` along an axis, moved so that its rim lies exactly at zero.
+fn positive_half(surface: &Surface, axis: usize, offset: f64, snap: f64) -> Surface {
     let mut cut = surface.clone().mapped(|mut vertex| {
+        vertex[axis] -= offset;
         if vertex[axis].abs() < snap {
             vertex[axis] = 0.0;
         }

@@ -1,5 +1,10 @@
 use super::*;
-use crate::geometry::{Mesh, Shape, Solid, crossing::crossing_counts, topology::Edges};
+use crate::geometry::{
+    Shape, Solid,
+    crossing::crossing_counts,
+    topology::{Edges, Side},
+    winding::scatter,
+};
 
 const UNTURNED: [f64; 4] = [1.0, 0.0, 0.0, 0.0];
 
@@ -36,7 +41,7 @@ fn panels_are_closed_uncrossed_centred_and_within_the_edge_limit() {
             let panels = solid.panels(limit);
             let surface = surface_of(&panels);
             let (moments, extents) = (surface.moments(), surface.extents());
-            let paired = |sides: &[crate::geometry::topology::Side]| matches!(sides, [a, b] if a.forward != b.forward);
+            let paired = |sides: &[Side]| matches!(sides, [a, b] if a.forward != b.forward);
             assert!(
                 Edges::of(&surface.triangles).iter().all(paired),
                 "{solid:?}"
@@ -96,16 +101,14 @@ fn ties_between_axes_are_broken_by_the_faces() {
 #[test]
 fn a_swarm_of_more_pieces_than_panels_is_lumped() {
     let mut surface = Surface::default();
-    for corner in crate::geometry::winding::scatter([DVec3::ZERO, DVec3::new(9.0, 5.0, 3.0)], 1200)
-    {
+    for corner in scatter([DVec3::ZERO, DVec3::new(9.0, 5.0, 3.0)], 1200) {
         let [a, b, c, d] = [DVec3::ZERO, DVec3::X, DVec3::Y, DVec3::Z]
             .map(|v| surface.add_vertex(corner + 0.1 * v));
         surface
             .triangles
             .extend([[a, c, b], [a, b, d], [a, d, c], [b, c, d]]);
     }
-    let mesh: Mesh = surface.to_mesh();
-    let solid = Solid::new(&Shape::mesh(mesh)).unwrap();
+    let solid = Solid::new(&Shape::mesh(surface.to_mesh())).unwrap();
     let panels = surface_of(&solid.panels(f64::INFINITY));
     assert!(panels.triangles.len() <= MOST_PANELS);
     assert!((panels.moments().volume / 0.2 - 1.0).abs() < 1e-9);
