@@ -9,9 +9,9 @@ use crate::InputError;
 /// The largest file that any reader takes, in bytes.
 const LARGEST_FILE: u64 = 1 << 30;
 
-/// Reads a text file as [`decode`] does.
-pub(crate) fn read_text(path: &Path) -> Result<String, InputError> {
-    decode(read_bytes(path)?).map_err(|error| error.in_file(path))
+/// Reads a text file of up to `limit` bytes, as [`decode`] does.
+pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, InputError> {
+    decode(read_bytes_up_to(path, limit)?).map_err(|error| error.in_file(path))
 }
 
 /// Reads a whole file of up to 1 GiB.
@@ -151,10 +151,13 @@ mod tests {
     #[test]
     fn a_missing_file_is_named_with_its_near_namesake() {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"));
-        let error = read_text(&folder.join("Crago.toml")).unwrap_err();
+        let error = read_bytes(&folder.join("Crago.toml")).unwrap_err();
         assert!(error.to_string().contains("Crago.toml: there is no such"));
         assert_eq!(error.remedy(), Some("did you mean \"Cargo.toml\"?"));
-        assert_eq!(read_text(folder).unwrap_err().message(), "this is a folder");
+        assert_eq!(
+            read_bytes(folder).unwrap_err().message(),
+            "this is a folder"
+        );
     }
 
     #[test]

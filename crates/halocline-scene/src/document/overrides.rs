@@ -9,14 +9,24 @@ use crate::InputError;
 /// Keys that hold a list of tables.
 const TABLE_LISTS: [&str; 4] = ["body", "link", "probe", "thruster"];
 
-/// Keys that say the same thing in two ways, so that setting one withdraws the other.
-const ALTERNATIVES: [[&str; 2]; 2] = [["mass", "density"], ["volume", "buoyancy"]];
+/// Keys that say the same thing in two ways, so that setting one withdraws the file's other.
+const ALTERNATIVES: [(&[&str], &[&str]); 3] = [
+    (&["mass"], &["density"]),
+    (&["volume"], &["buoyancy"]),
+    (&["height", "period"], &["wind_speed", "fetch"]),
+];
 
 const DEEPEST_KEY: usize = 16;
 
 /// Sets a dotted key in the scene from `file`, making any table that it needs.
-/// An empty value removes the key.
-pub(crate) fn apply_override(root: &mut Node, text: &str, file: &Path) -> Result<(), InputError> {
+/// An empty value removes the key. `is_item_key` tells the keys of a body, link, probe or thruster
+/// from its name.
+pub(crate) fn apply_override(
+    root: &mut Node,
+    text: &str,
+    file: &Path,
+    is_item_key: fn(&str) -> bool,
+) -> Result<(), InputError> {
     let origin = Origin::Override(file.into(), shortened(text).into());
     let malformed = || {
         origin
@@ -27,7 +37,12 @@ pub(crate) fn apply_override(root: &mut Node, text: &str, file: &Path) -> Result
     let steps = split_key(key.trim()).ok_or_else(malformed)?;
     let value = Some(value.trim()).filter(|value| !value.is_empty());
     let value = value.map(|value| parse_value(value, &origin));
-    set(root, "", &steps, value, &origin)
+    Change {
+        value,
+        origin,
+        is_item_key,
+    }
+    .apply(root, "", &steps)
 }
 
 /// Splits `a.b[0]."c.d"` into `a`, `b`, `0` and `c.d`.
@@ -76,106 +91,135 @@ fn quote_bare_words(text: &str) -> Option<String> {
     Some(pieces.collect())
 }
 
-/// Follows `steps` down from `node`, which its parent holds as `key`, and stores `value` there.
-fn set(
-    node: &mut Node,
-    key: &str,
-    steps: &[String],
+/// One override on its way down the tree.
+struct Change {
+    /// `None` removes the key.
     value: Option<Node>,
-    origin: &Origin,
-) -> Result<(), InputError> {
-    let Some((step, rest)) = steps.split_first() else {
-        if let Some(value) = value {
-            *node = value;
-        }
-        return Ok(());
-    };
-    let new_node = |value| Node {
-        value,
-        origin: origin.clone(),
-    };
-    if TABLE_LISTS.contains(&key) && matches!(node.value, Value::Table(_)) {
-        *node = new_node(Value::List(vec![node.clone()]));
-    }
-    let removing = rest.is_empty() && value.is_none();
+    origin: Origin,
+    is_item_key: fn(&str) -> bool,
+}
 
-    match &mut node.value {
-        Value::Table(entries) => {
-            if rest.is_empty() && value.is_some() {
-                let pair = ALTERNATIVES
-                    .iter()
-                    .find(|pair| pair.contains(&step.as_str()));
-                let rivals = pair.map_or(&[][..], |pair| pair);
-                entries.retain(|(name, _)| !rivals.contains(&name.as_str()));
-            }
-            let index = match entries.iter().position(|(name, _)| name == step) {
-                Some(index) => index,
-                None if value.is_none() => {
-                    return Err(origin
-                        .error(format!("there is no `{step}` to remove"))
-                        .with_remedy("give a value after the = sign"));
-                }
-                None => {
-                    let empty = match TABLE_LISTS.contains(&step.as_str()) {
-                        true => Value::List(Vec::new()),
-                        false => Value::Table(Vec::new()),
-                    };
-                    entries.push((step.clone(), new_node(empty)));
-                    entries.len() - 1
-                }
-            };
-            if removing {
-                entries.remove(index);
-                return Ok(());
-            }
-            set(&mut entries[index].1, step, rest, value, origin)
-        }
-        Value::List(items) => {
-            let index = match find_item(items, step) {
-                Some(index) => index,
-                None if TABLE_LISTS.contains(&key) && value.is_some() => {
-                    // With a single body, `body.mass` can mean only one thing.
-                    let is_key = rest.is_empty() || step == "shape" || step == "thruster";
-                    let is_whole =
-                        matches!(&value, Some(node) if matches!(node.value, Value::Table(_)));
-                    let defines_item = rest.is_empty() && is_whole && step != "shape";
-                    if is_key && !defines_item && items.len() == 1 {
-                        return set(&mut items[0], "", steps, value, origin);
-                    }
-                    let is_next = step.parse() == Ok(items.len());
-                    let is_name = step.parse::<usize>().is_err();
-                    // A body has no useful default, so a new name there is far likelier a slip.
-                    let may_add = defines_item || (!is_key && key != "body" && key != "thruster");
-                    if !(is_next || is_name && may_add) {
-                        return Err(no_such_item(items, key, step, origin));
-                    }
-                    let name = ("name".to_owned(), new_node(Value::Text(step.clone())));
-                    items.push(new_node(Value::Table(Vec::from_iter(
-                        is_name.then_some(name),
-                    ))));
-                    items.len() - 1
-                }
-                None => return Err(no_such_item(items, key, step, origin)),
-            };
-            if removing {
-                items.remove(index);
-                return Ok(());
-            }
-            let name = items[index].get("name").cloned();
-            set(&mut items[index], "", rest, value, origin)?;
-            // A table given whole keeps the name that it was addressed by.
-            if let (Some(name), Value::Table(entries)) = (name, &mut items[index].value)
-                && rest.is_empty()
-                && entries.iter().all(|(key, _)| key != "name")
-            {
-                entries.push(("name".to_owned(), name));
-            }
-            Ok(())
-        }
-        other => Err(origin
-            .error(format!("{key} is {other}, which has no `{step}` in it"))
-            .with_remedy(format!("set {key} as a whole"))),
+impl Change {
+    fn node(&self, value: Value) -> Node {
+        let origin = self.origin.clone();
+        Node { value, origin }
     }
+
+    /// Follows `steps` down from `node`, which its parent holds as `key`.
+    fn apply(&self, node: &mut Node, key: &str, steps: &[String]) -> Result<(), InputError> {
+        let Some(step) = steps.first() else {
+            if let Some(value) = &self.value {
+                *node = value.clone();
+            }
+            return Ok(());
+        };
+        if TABLE_LISTS.contains(&key) && matches!(node.value, Value::Table(_)) {
+            *node = self.node(Value::List(vec![node.clone()]));
+        }
+        match &mut node.value {
+            Value::Table(entries) => self.apply_to_table(entries, steps),
+            Value::List(items) => self.apply_to_list(items, key, steps),
+            other => {
+                let error = self
+                    .origin
+                    .error(format!("{key} is {other}, which has no `{step}` in it"));
+                Err(error.with_remedy(format!("set {key} as a whole")))
+            }
+        }
+    }
+
+    fn apply_to_table(
+        &self,
+        entries: &mut Vec<(String, Node)>,
+        steps: &[String],
+    ) -> Result<(), InputError> {
+        let (step, rest) = (&steps[0], &steps[1..]);
+        if rest.is_empty() && self.value.is_some() {
+            entries.retain(|(key, node)| {
+                matches!(node.origin, Origin::Override(..)) || !are_alternatives(key, step)
+            });
+        }
+        let index = match entries.iter().position(|(key, _)| key == step) {
+            Some(index) => index,
+            None if self.value.is_none() => {
+                let error = self.origin.error(format!("there is no `{step}` to remove"));
+                return Err(error.with_remedy("give a value after the = sign"));
+            }
+            None => {
+                let empty = match TABLE_LISTS.contains(&step.as_str()) {
+                    true => Value::List(Vec::new()),
+                    false => Value::Table(Vec::new()),
+                };
+                entries.push((step.clone(), self.node(empty)));
+                entries.len() - 1
+            }
+        };
+        if rest.is_empty() && self.value.is_none() {
+            entries.remove(index);
+            return Ok(());
+        }
+        self.apply(&mut entries[index].1, step, rest)
+    }
+
+    fn apply_to_list(
+        &self,
+        items: &mut Vec<Node>,
+        key: &str,
+        steps: &[String],
+    ) -> Result<(), InputError> {
+        let (step, rest) = (&steps[0], &steps[1..]);
+        let index = match find_item(items, step) {
+            Some(index) => index,
+            // With a single body, `body.mass` can mean only one thing.
+            None if items.len() == 1 && (self.is_item_key)(step) => {
+                return self.apply(&mut items[0], "", steps);
+            }
+            None => {
+                let item = self.new_item(items.len(), key, steps);
+                items.push(item.ok_or_else(|| no_such_item(items, key, step, &self.origin))?);
+                items.len() - 1
+            }
+        };
+        if rest.is_empty() && self.value.is_none() {
+            items.remove(index);
+            return Ok(());
+        }
+        let name = items[index].get("name").cloned();
+        self.apply(&mut items[index], "", rest)?;
+        // A table given whole keeps the name that it had.
+        if let (Some(name), Value::Table(entries)) = (name, &mut items[index].value)
+            && rest.is_empty()
+            && entries.iter().all(|(key, _)| key != "name")
+        {
+            entries.push(("name".to_owned(), name));
+        }
+        Ok(())
+    }
+
+    /// The table that `steps` would add to a list of `count`, if they can mean one.
+    fn new_item(&self, count: usize, key: &str, steps: &[String]) -> Option<Node> {
+        let value = self.value.as_ref().filter(|_| TABLE_LISTS.contains(&key))?;
+        let step = &steps[0];
+        if let Ok(index) = step.parse::<usize>() {
+            return (index == count).then(|| self.node(Value::Table(Vec::new())));
+        }
+        // One key cannot describe a body or a thruster, so a new name there is far likelier a slip.
+        let is_enough = match steps.len() {
+            1 => matches!(value.value, Value::Table(_)),
+            _ => key == "probe" || key == "link",
+        };
+        let name = ("name".to_owned(), self.node(Value::Text(step.clone())));
+        (is_enough && !(self.is_item_key)(step)).then(|| self.node(Value::Table(vec![name])))
+    }
+}
+
+fn are_alternatives(a: &str, b: &str) -> bool {
+    let is_pair = |a, b| {
+        ALTERNATIVES
+            .iter()
+            .any(|(these, those)| these.contains(&a) && those.contains(&b))
+    };
+    is_pair(a, b) || is_pair(b, a)
 }
 
 fn name_of(item: &Node) -> Option<&str> {

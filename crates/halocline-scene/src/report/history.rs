@@ -79,12 +79,6 @@ impl Series {
         points
     }
 
-    /// The lowest and highest value, or zeros before the first.
-    pub fn range(&self) -> [f64; 2] {
-        let whole = self.stretches.iter().copied().reduce(Stretch::joined);
-        whole.map_or([0.0; 2], |whole| [whole.lowest[1], whole.highest[1]])
-    }
-
     pub fn mean(&self) -> f64 {
         self.mean
     }
@@ -122,10 +116,6 @@ impl Track {
 
     pub fn points(&self) -> impl Iterator<Item = [f64; 2]> {
         self.points.iter().copied().chain(self.latest)
-    }
-
-    pub fn latest(&self) -> Option<[f64; 2]> {
-        self.latest
     }
 }
 

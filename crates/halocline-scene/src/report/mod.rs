@@ -78,11 +78,7 @@ impl Report<'_> {
             Escaped(&self.scene.description)
         );
         let sea = self.ocean.sea_state().map_or("calm".to_owned(), |sea| {
-            format!(
-                "{} m, {} s",
-                rounded(sea.significant_height, 3),
-                rounded(sea.peak_period, 3)
-            )
+            format!("{} m", rounded(sea.significant_height, 3))
         });
         for (name, value) in [
             ("Simulated", format!("{} s", rounded(outcome.time, 6))),
@@ -94,7 +90,7 @@ impl Report<'_> {
                 "Against real time",
                 format!("{}×", rounded(outcome.time / outcome.wall_seconds, 2)),
             ),
-            ("Sea", sea),
+            ("Wave height", sea),
             ("Bodies", self.bodies.len().to_string()),
             ("Warnings", outcome.warnings.len().to_string()),
         ] {
@@ -252,8 +248,9 @@ impl Report<'_> {
             ]
         });
         table(out, &headings, rows);
-        out.push_str("<p class=\"note\">σ is the standard deviation over the whole run. Loads are the water's whole load, \
-                      thrust included, about the centre of mass in world axes.</p>");
+        out.push_str("<p class=\"note\">σ is the standard deviation over the whole run. Tracks, heave and speed are \
+                      those of the centre of mass. Force and torque are the water's whole load about it, \
+                      thrust included, in world axes.</p>");
         write_omission(
             out,
             self.bodies.len(),
@@ -295,7 +292,14 @@ impl Report<'_> {
                     ("vertical", &series.vertical_speed),
                 ],
             );
-            self.plot(out, "Force", "N", least_force, &by_axis(&series.force));
+            let [fx, fy, fz] = &series.force;
+            self.plot(
+                out,
+                "Force",
+                "N",
+                least_force,
+                &[("x", fx), ("y", fy), ("z − weight", fz)],
+            );
             self.plot(
                 out,
                 "Torque",

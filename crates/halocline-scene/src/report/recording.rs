@@ -3,7 +3,8 @@
 use halocline::{Motion, WaterSample, Wrench};
 
 use super::history::{Series, Track};
-use crate::rotation::to_degrees;
+use crate::rotation::{rotate, to_degrees};
+use crate::run::BuiltBody;
 
 /// The report plots this many bodies and probes, and maps this many tracks; the CSV files hold all.
 const MOST_PLOTTED: usize = 16;
@@ -37,11 +38,13 @@ pub(crate) struct Recording {
 
 #[derive(Clone, Default)]
 pub(super) struct BodySeries {
+    /// Of the centre of mass: a ship's origin is often at its stern, which moves far more.
     pub height: Series,
     /// Roll, pitch and yaw in degrees, each carried on past ±180° without a jump.
     pub angles: [Series; 3],
     pub speed: Series,
     pub vertical_speed: Series,
+    /// With the weight taken from z, which it would otherwise dwarf.
     pub force: [Series; 3],
     pub torque: [Series; 3],
     pub submerged_percent: Series,
@@ -66,13 +69,23 @@ impl Recording {
         }
     }
 
-    pub fn push(&mut self, time: f64, states: &[BodyState], samples: &[WaterSample]) {
+    pub fn push(
+        &mut self,
+        time: f64,
+        gravity: f64,
+        bodies: &[BuiltBody],
+        states: &[BodyState],
+        samples: &[WaterSample],
+    ) {
         self.time = time;
-        for ((track, pose), state) in self.tracks.iter_mut().zip(states) {
-            track.push([state.motion.position[0], state.motion.position[1]]);
+        let bodies = || bodies.iter().zip(states);
+        for ((track, pose), (body, state)) in self.tracks.iter_mut().zip(bodies()) {
+            let [x, y, _] = center_of_mass(body, &state.motion);
+            track.push([x, y]);
             *pose = state.motion;
         }
-        for (series, state) in self.bodies.iter_mut().zip(states) {
+        for (series, (body, state)) in self.bodies.iter_mut().zip(bodies()) {
+            let [fx, fy, fz] = state.load.force;
             let [vx, vy, vz] = state.motion.velocity;
             for (latest, angle) in series
                 .latest_angles
@@ -81,11 +94,17 @@ impl Recording {
             {
                 *latest = angle + 360.0 * ((*latest - angle) / 360.0).round_ties_even();
             }
-            series.height.push(time, state.motion.position[2]);
+            series
+                .height
+                .push(time, center_of_mass(body, &state.motion)[2]);
             push_each(&mut series.angles, time, series.latest_angles);
             series.speed.push(time, vx.hypot(vy));
             series.vertical_speed.push(time, vz);
-            push_each(&mut series.force, time, state.load.force);
+            push_each(
+                &mut series.force,
+                time,
+                [fx, fy, fz - body.settings.mass() * gravity],
+            );
             push_each(&mut series.torque, time, state.load.torque);
             series.submerged_percent.push(time, 100.0 * state.submerged);
         }
@@ -97,6 +116,11 @@ impl Recording {
             }
         }
     }
+}
+
+fn center_of_mass(body: &BuiltBody, motion: &Motion) -> [f64; 3] {
+    let arm = rotate(motion.orientation, body.settings.center_of_mass());
+    [0, 1, 2].map(|axis| motion.position[axis] + arm[axis])
 }
 
 fn push_each(series: &mut [Series; 3], time: f64, values: [f64; 3]) {

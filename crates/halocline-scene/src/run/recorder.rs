@@ -105,7 +105,8 @@ impl Recorder {
             self.probe_rows
                 .push(time, &[name, &self.level_name], &numbers);
         }
-        self.recording.push(time, &self.states, &self.samples);
+        self.recording
+            .push(time, scene.gravity(), bodies, &self.states, &self.samples);
         // The first rows go out at once, to show that the run has begun.
         if time == 0.0 {
             self.flush(time)

@@ -9,7 +9,7 @@ use super::{orientation, position, velocity};
 use crate::InputError;
 use crate::document::{Field, KeptField, Table, Value};
 
-const BODY_KEYS: [&str; 10] = [
+pub(super) const BODY_KEYS: [&str; 10] = [
     "shape",
     "mass",
     "density",

@@ -20,7 +20,7 @@ pub(super) const LINK_KEYS: [&str; 11] = [
     "thruster",
 ];
 
-const THRUSTER_KEYS: [&str; 9] = [
+pub(super) const THRUSTER_KEYS: [&str; 9] = [
     "name",
     "position",
     "direction",

@@ -20,7 +20,7 @@ use std::path::Path;
 use halocline::Ocean;
 
 use crate::document::{Field, Node, Table, apply_override, nearest, parse_json, parse_toml};
-use crate::text::{decode, read_bytes_up_to};
+use crate::text::read_text;
 use crate::{InputError, built_in_scenes, rotation};
 use body::BodyPlan;
 use files::Files;
@@ -87,7 +87,7 @@ impl Scene {
             return Err(error.with_remedy("give it a table, such as [run] with duration = 10.0"));
         }
         for text in overrides {
-            apply_override(&mut root, text, path)?;
+            apply_override(&mut root, text, path, is_item_key)?;
         }
         let scene = Self::read(&root, Files::new(folder))?;
         Ok(Self {
@@ -248,7 +248,7 @@ fn read_scene_file(path: &Path) -> Result<String, InputError> {
             "name it in a [[body]] of a scene file, or use `halocline hydrostatics`",
         ));
     }
-    decode(read_bytes_up_to(path, LARGEST_SCENE_FILE)?).map_err(|error| error.in_file(path))
+    read_text(path, LARGEST_SCENE_FILE)
 }
 
 /// The comment that a scene file opens with, up to its first blank line.
@@ -261,6 +261,17 @@ pub(crate) fn opening_comment(text: &str) -> String {
         .map(|line| line.trim_start_matches('#').trim())
         .take_while(|line| !line.is_empty());
     lines.take(8).collect::<Vec<_>>().join(" ")
+}
+
+fn is_item_key(key: &str) -> bool {
+    [
+        &body::BODY_KEYS[..],
+        &LINK_KEYS,
+        &link::THRUSTER_KEYS,
+        &probe::PROBE_KEYS,
+    ]
+    .concat()
+    .contains(&key)
 }
 
 fn check_tables(root: &Table) -> Result<(), InputError> {

@@ -4,6 +4,8 @@ use super::position;
 use crate::InputError;
 use crate::document::{Field, nearest};
 
+pub(super) const PROBE_KEYS: [&str; 3] = ["name", "at", "follow"];
+
 #[derive(Clone, Debug)]
 pub(crate) struct Probe {
     pub name: String,
@@ -22,7 +24,7 @@ pub(crate) struct Focus {
 
 impl Probe {
     pub(super) fn read(field: &Field, name: String, has_focus: bool) -> Result<Self, InputError> {
-        let table = field.table(&["name", "at", "follow"])?;
+        let table = field.table(&PROBE_KEYS)?;
         let follows = table.read("follow", Field::flag)?.unwrap_or(false);
         if let Some(follow) = table.get("follow").filter(|_| follows && !has_focus) {
             return Err(

@@ -39,6 +39,18 @@ const KINDS: [(&str, Kind); 5] = [
     ("file", Kind::File),
 ];
 
+impl Kind {
+    /// Keys that other kinds of sea take. They are let by, so that `--set` can change the kind.
+    fn idle_keys(self) -> &'static [&'static str] {
+        match self {
+            Self::Jonswap => &["file", "record"],
+            Self::PiersonMoskowitz | Self::Phillips => &["file", "record", "gamma"],
+            Self::Regular => &["file", "record", "gamma", "spread"],
+            Self::File => &["gamma"],
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Sea {
     pub waves: Waves,
@@ -67,8 +79,6 @@ impl<'a> SeaPlan<'a> {
             .unwrap_or(implied);
         if kind == Kind::File {
             table.require("file", "\"41010.data_spec\"")?.text()?;
-        } else if let Some(stray) = table.get("file").or_else(|| table.get("record")) {
-            return Err(stray.refuse("it needs spectrum = \"file\"; set that, or leave it out"));
         }
         Ok(Self { table, kind, seed })
     }
@@ -87,6 +97,16 @@ impl<'a> SeaPlan<'a> {
                 (Spectrum::Measured(measured), summary)
             }
         };
+        for field in self
+            .kind
+            .idle_keys()
+            .iter()
+            .filter_map(|key| self.table.get(key))
+        {
+            if field.as_f64() != Some(0.0) {
+                warnings.push(field.warning(format!("has no effect on a sea from the {summary}")));
+            }
+        }
         let waves = self.with_settings(Waves::new(spectrum).with_seed(self.seed))?;
         let whole = self.table.whole();
         waves
@@ -126,7 +146,9 @@ impl<'a> SeaPlan<'a> {
             );
         }
         for (key, set) in setters {
-            if let Some(number) = self.table.read(key, Field::number)? {
+            if let Some(number) = self.table.read(key, Field::number)?
+                && !self.kind.idle_keys().contains(&key)
+            {
                 waves = set(waves, number);
             }
         }

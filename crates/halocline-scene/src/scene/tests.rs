@@ -10,7 +10,7 @@ fn read(text: &str, overrides: &[&str]) -> Result<Scene, InputError> {
     let file = Path::new("test.toml");
     let mut root = parse_toml(text, file)?;
     for text in overrides {
-        apply_override(&mut root, text, file)?;
+        apply_override(&mut root, text, file, is_item_key)?;
     }
     Scene::read(&root, Files::new(Some(Path::new(""))))
 }
@@ -303,6 +303,39 @@ fn overrides_reach_keys_by_name_or_index_and_make_tables() {
         ("cube", "a.b")
     );
     assert_eq!(read(BALL, &["body.ball="]).unwrap().body_count(), 0);
+}
+
+#[test]
+fn a_sea_can_be_changed_to_another_kind() {
+    let scene = read(
+        "[ocean]\nheight = 1\nperiod = 6\ngamma = 2\nspread = 30",
+        &["ocean.spectrum=regular"],
+    )
+    .unwrap();
+    assert_says(
+        &scene.warnings().concat(),
+        &[
+            "test.toml:4: ocean.gamma has no effect",
+            "test.toml:5: ocean.spread",
+        ],
+    );
+    assert_eq!(
+        scene.sea.unwrap().waves,
+        halocline::Waves::regular(1.0, 6.0)
+    );
+
+    let buoy = "[ocean]\nspectrum = 'file'\nfile = 'absent'";
+    assert_says(
+        &read(buoy, &["ocean.spectrum=phillips", "ocean.height=1"])
+            .unwrap()
+            .warnings()[0],
+        &["ocean.file"],
+    );
+    assert!(read("ocean.height = 1", &["ocean.wind_speed=9"]).is_ok());
+    assert_says(
+        &refusal("", &["ocean.height=1", "ocean.wind_speed=9"]),
+        &["not both"],
+    );
 }
 
 #[test]

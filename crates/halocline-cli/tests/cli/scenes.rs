@@ -1,0 +1,114 @@
+//! `check`, and the built-in scenes, each of which must do what its description says.
+
+use crate::sandbox::{Row, Sandbox, assert_near, assert_says};
+
+fn run_built_in(arguments: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    assert_eq!(
+        sandbox.expect(0, &format!("run {arguments} --out out")).1,
+        ""
+    );
+    sandbox
+}
+
+fn most(rows: &[Row], quantity: impl Fn(&Row) -> f64) -> f64 {
+    rows.iter().map(quantity).reduce(f64::max).unwrap()
+}
+
+#[test]
+fn check_says_what_was_understood_and_writes_nothing() {
+    let sandbox = Sandbox::new();
+    let check = |options: &str| sandbox.expect(0, format!("check barge.toml {options}").trim_end());
+    let pieces = [
+        "100 steps",
+        "calm",
+        "volume 1 m³, mass 500 kg",
+        "50 %",
+        "draft of 0.25 m",
+        "GM 0.208 m",
+        "\"deep\"",
+        "memory",
+        "MB",
+    ];
+    assert_says(&check("").0, &pieces);
+    assert_says(
+        &check("--set body.density=2000").0,
+        &["mass 2000 kg", "sinks"],
+    );
+    assert_says(
+        &check("--set body.mass= --set body.buoyancy=neutral").0,
+        &["mass 1000 kg", "neutrally"],
+    );
+    assert_says(
+        &check("--set body.shape= --set body.volume=4.18879").0,
+        &["sphere", "radius 1 m"],
+    );
+    assert_says(
+        &check("--set body.center_of_mass=[0,0,0.5]").0,
+        &["will not stay upright"],
+    );
+    assert_says(
+        &check("--set ocean.height=1.5 --set ocean.period=6").0,
+        &["Hs 1.500 m", "JONSWAP"],
+    );
+    assert_says(
+        &check("--set water.depth=0.1").1,
+        &["barge.toml:9:", "0.15 m into the bed", "under the bed"],
+    );
+    assert_says(
+        &check("--set ocean.period=2 --set run.step=0.5 --set run.sample=1").1,
+        &["run.step is 0.5 s"],
+    );
+    assert_eq!(sandbox.path("").read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn the_harbor_boat_rounds_the_buoy() {
+    let sandbox = run_built_in("harbor");
+    let (boat, buoy) = (sandbox.body("boat"), sandbox.body("buoy"));
+    let apart = |axis: &str, row: usize| boat[row].number(axis) - buoy[row].number(axis);
+    let bearing = |row: usize| apart("y", row).atan2(apart("x", row));
+    let swept: f64 = (1..boat.len())
+        .map(|row| (bearing(row) - bearing(row - 1)).sin().asin())
+        .sum();
+    assert!(swept.to_degrees() > 180.0, "{swept}");
+    assert!(most(&boat, Row::tilt) < 25.0 && most(&buoy, Row::tilt) < 45.0);
+    for name in ["crate-1", "crate-2", "crate-3"] {
+        assert!(most(&sandbox.body(name), |row| -row.number("z")) < 1.0);
+    }
+}
+
+#[test]
+fn the_keel_boat_rights_itself_unless_its_ballast_is_raised() {
+    let rows = run_built_in("keelboat").body("keelboat");
+    assert!(rows[0].tilt() > 100.0 && most(&rows[rows.len() / 2..], Row::tilt) < 15.0);
+    let rows = run_built_in("keelboat --set body.center_of_mass.2=0.5").body("keelboat");
+    assert!(rows[rows.len() - 1].tilt() > 160.0);
+}
+
+#[test]
+fn the_raft_carries_its_load() {
+    let sandbox = run_built_in("raft");
+    let (raft, load) = (sandbox.body("raft"), sandbox.body("load"));
+    // The last three periods.
+    let settled = &raft[raft.len() - 450..];
+    let mean_draft = 0.2
+        * settled
+            .iter()
+            .map(|row| row.number("submerged"))
+            .sum::<f64>()
+        / 450.0;
+    assert_near(mean_draft, 51.0 / 998.2 / 3.0, 0.002);
+    let last = raft.len() - 1;
+    assert_near(load[last].number("z") - raft[last].number("z"), 0.2, 0.05);
+}
+
+#[test]
+fn the_submersible_makes_way_and_is_set_by_the_stream() {
+    let rows = run_built_in("submersible").body("vehicle");
+    let last = &rows[rows.len() - 1];
+    assert!(last.number("x") > 20.0 && last.number("y") > 5.0);
+    assert!(
+        most(&rows, |row| 1.0 - row.number("submerged")) < 1e-3 && most(&rows, Row::tilt) < 20.0
+    );
+}
