@@ -39,6 +39,11 @@ pub(crate) fn triple(numbers: [f64; 3], separator: &str) -> String {
     shown.map(figure).join(separator)
 }
 
+/// A user's name in quotes, less the control codes that a terminal would act on.
+pub(crate) fn quoted(name: &str) -> String {
+    format!("\"{}\"", name.replace(char::is_control, " "))
+}
+
 /// `1 body` or `2 bodies`.
 pub(crate) fn counted(count: usize, one: &str, many: &str) -> String {
     format!("{count} {}", if count == 1 { one } else { many })

@@ -110,6 +110,12 @@ fn bad_meshes() {
             &["hull.STL", piece],
         );
     }
+    assert_says(
+        &sandbox
+            .expect(2, "check scenes/bad.toml --set body.shape.scale=1000")
+            .1,
+        &["2000000 m long"],
+    );
     // The remedy works.
     let scaled = sandbox
         .expect(0, "check scenes/bad.toml --set body.shape.scale=0.001")

@@ -141,7 +141,7 @@ impl Report<'_> {
         match (self.ocean.sea_state(), &self.scene.sea) {
             (Some(state), Some(sea)) => {
                 self.write_spectrum(out, &state);
-                put!(out, "<p class=\"note\">From the {}.</p>", Escaped(&sea.summary));
+                if !state.regular { put!(out, "<p class=\"note\">From the {}.</p>", Escaped(&sea.summary)); }
                 rows = sea_rows(&state);
             }
             _ => out.push_str("<h3>Calm water</h3><p class=\"note\">The scene has no waves, so there is no spectrum.</p>"),
@@ -324,7 +324,7 @@ impl Report<'_> {
                 "<p class=\"note\">At ({}) m{place}.",
                 triple(probe.at, ", ")
             );
-            if self.ocean.sea_state().is_some() {
+            if self.ocean.sea_state().is_some_and(|sea| !sea.regular) {
                 let measured = rounded(4.0 * series.height.standard_deviation(), 3);
                 put!(
                     out,

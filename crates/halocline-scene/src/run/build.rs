@@ -162,10 +162,10 @@ fn warn_if_buried(body: &Body, solid: &Solid, bed: f64) -> Option<String> {
 
 /// About the most memory that running the scene takes, in bytes, however long it runs.
 pub(super) fn memory_needed(scene: &Scene) -> u64 {
-    const PROGRAM: usize = 16 << 20;
+    const PROGRAM: usize = 24 << 20;
     const PER_BODY: usize = 256 << 10;
     const PER_TRIANGLE: usize = 400;
-    const PER_PROBE: usize = 1 << 10;
+    const PER_PROBE: usize = 2_400;
     let mut meshes: Vec<_> = (scene.bodies.iter())
         .flat_map(|body| body.shape.parts())
         .filter_map(|part| match part.form() {

@@ -6,7 +6,7 @@ use halocline::{BodySettings, Hydrostatics, Water};
 
 use super::build::memory_needed;
 use super::{BuiltBody, Run};
-use crate::figures::{counted, figure, rounded, triple};
+use crate::figures::{counted, figure, quoted, rounded, triple};
 use crate::rotation::to_degrees;
 use crate::scene::{Body, Freedom};
 
@@ -19,7 +19,7 @@ impl fmt::Display for Run {
         let schedule = scene.schedule;
         let ocean = self.simulation.world().ocean();
         let water = ocean.water();
-        entry(f, "scene", &[scene.name().escape_debug().to_string()])?;
+        entry(f, "scene", &[quoted(scene.name())])?;
 
         let rows = schedule.interval_count() + 1;
         let steps = format!(
@@ -46,12 +46,19 @@ impl fmt::Display for Run {
         }
         for link in scene.links() {
             let thrusters = counted(link.thrusters().len(), "thruster", "thrusters");
-            entry(f, "link", &[format!("{:?}, with {thrusters}", link.name())])?;
+            entry(
+                f,
+                "link",
+                &[format!("{}, with {thrusters}", quoted(link.name()))],
+            )?;
         }
         if let Some(focus) = scene.focus {
             let place = format!("({}) m", triple(focus.offset, ", "));
             let line = match focus.body {
-                Some(body) => format!("{place} from body {:?}", scene.bodies[body].link.name()),
+                Some(body) => format!(
+                    "{place} from body {}",
+                    quoted(scene.bodies[body].link.name())
+                ),
                 None => format!("at {place}"),
             };
             entry(f, "focus", &[line])?;
@@ -62,8 +69,8 @@ impl fmt::Display for Run {
                 f,
                 "probe",
                 &[format!(
-                    "{:?} at ({}) m{from}",
-                    probe.name,
+                    "{} at ({}) m{from}",
+                    quoted(&probe.name),
                     triple(probe.at, ", ")
                 )],
             )?;
@@ -152,7 +159,7 @@ fn body_lines(body: &Body, BuiltBody { settings, .. }: &BuiltBody, water: &Water
         );
     }
     vec![
-        format!("{:?}: {}", settings.name(), body.shape_summary),
+        format!("{}: {}", quoted(settings.name()), body.shape_summary),
         format!(
             "size {} m, volume {} m³, mass {} kg, centre of mass at ({}) m",
             triple([0, 1, 2].map(|axis| high[axis] - low[axis]), " × "),

@@ -1,6 +1,8 @@
 //! A body's `shape`: a primitive, a mesh, or a list of them.
 
-use halocline::Shape;
+use std::ops::RangeInclusive;
+
+use halocline::{Mesh, Shape};
 
 use super::files::Files;
 use super::{orientation, position};
@@ -9,6 +11,7 @@ use crate::figures::{figure, triple};
 use crate::{InputError, MeshUnits};
 
 const MOST_PARTS: usize = 256;
+const LENGTHS: RangeInclusive<f64> = 1e-6..=1e5;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -123,7 +126,11 @@ impl<'a> ShapePlan<'a> {
                 Form::Mesh {
                     file,
                     scale: Some(scale),
-                } => Shape::mesh(files.mesh(file)?.scaled(*scale)),
+                } => {
+                    let mesh = files.mesh(file)?.scaled(*scale);
+                    check_size(&mesh, file)?;
+                    Shape::mesh(mesh)
+                }
                 Form::Mesh { file, scale: None } => {
                     let mesh = files.mesh(file)?;
                     let remedy = "give scale = 0.001 if it is in millimetres, or scale = 1 if it really is in metres";
@@ -242,7 +249,23 @@ fn read_form<'a>(kind: Kind, table: &Table<'a>) -> Result<Part<'a>, InputError> 
 }
 
 fn length(field: &Field) -> Result<f64, InputError> {
-    field.within(1e-6..=1e5, "m")
+    field.within(LENGTHS, "m")
+}
+
+fn check_size(mesh: &Mesh, file: &Field) -> Result<(), InputError> {
+    let [low, high] = mesh.bounds();
+    let longest = (0..3)
+        .map(|axis| high[axis] - low[axis])
+        .fold(0.0, f64::max);
+    if LENGTHS.contains(&longest) {
+        return Ok(());
+    }
+    Err(file.refuse(format!(
+        "its scale makes it {} m long: give one that makes it from {:e} to {:e} m",
+        figure(longest),
+        LENGTHS.start(),
+        LENGTHS.end()
+    )))
 }
 
 fn scale(field: &Field) -> Result<[f64; 3], InputError> {
