@@ -172,10 +172,11 @@ impl Run {
             return failure;
         };
         let position = self.simulation.motion(self.bodies[index].id).position;
-        let is_finite = position.iter().all(|part| part.is_finite());
+        // The step before a failure has often flung the body far outside any scene.
+        let is_credible = position.iter().all(|part| part.abs() < 1e8);
         failure.at_body(
             name,
-            if is_finite {
+            if is_credible {
                 position
             } else {
                 recorder.last_position(index)
