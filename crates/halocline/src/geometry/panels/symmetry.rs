@@ -39,13 +39,29 @@ pub(super) fn sector(full: &Surface, radii: DVec3) -> (Surface, [bool; 3]) {
             })
         });
         let half = alike.then(|| positive_half(&sector, axis, plane.unwrap_or(0.0), 3e-7 * size));
-        // A thin fin may lie wholly to one side of the plane, and would be lost or doubled.
+        // A thin fin may lie mostly to one side of the plane, and would be thinned or thickened.
         let fair = |half: &Surface| {
-            (2.0 * half.area() / sector.area() - 1.0).abs() < 2.0 * allowance * AREA_MISMATCH
+            let [(volume, moment), (half_volume, half_moment)] =
+                [&sector, half].map(cone_integrals);
+            let mut shift = (2.0 * half_moment - moment) / radii;
+            shift[axis] = 0.0;
+            let mismatch = (2.0 * half_volume - volume).abs().max(shift.length());
+            (plane.is_some() || mismatch < VOLUME_MISMATCH * volume)
+                && (2.0 * half.area() / sector.area() - 1.0).abs() < 2.0 * allowance * AREA_MISMATCH
         };
         half.filter(fair).map(|half| sector = half).is_some()
     });
     (sector, mirrors)
+}
+
+/// The volume and its moment for a surface that the coordinate planes close.
+fn cone_integrals(surface: &Surface) -> (f64, DVec3) {
+    surface
+        .faces()
+        .fold((0.0, DVec3::ZERO), |(volume, moment), [a, b, c]| {
+            let piece = a.dot(b.cross(c)) / 6.0;
+            (volume + piece, moment + (a + b + c) * (piece / 4.0))
+        })
 }
 
 /// The open surface beyond `offset` along an axis, moved so that its rim lies exactly at zero.
