@@ -1,29 +1,51 @@
-//! Rapier's shapes for a solid.
+//! Rapier's colliders for a solid and for the bed.
 
-use std::f32::consts::FRAC_PI_2;
+use std::f32::consts::{FRAC_PI_2, PI};
 
 use glam::{DVec3, Quat};
 use halocline::{Form, Mesh, Part, Solid};
 use rapier3d::parry::transformation::try_convex_hull;
-use rapier3d::parry::transformation::vhacd::{VHACD, VHACDParameters};
-use rapier3d::prelude::{Ball, Pose, SharedShape, TriMeshFlags, Vector};
+use rapier3d::prelude::{
+    Aabb, Ball, ColliderBuilder, Group, InteractionGroups, Pose, SharedShape, TriMeshFlags, Vector,
+};
 
 use super::BodyMotion;
+use super::pieces::{Hull, convex_pieces};
 use crate::spatial::from_wxyz;
 
 /// A mesh that fills this much of its convex hull collides as that hull.
 const NEARLY_CONVEX: f64 = 0.9;
 /// A mesh with more triangles is split into convex pieces by way of its reduced panels.
-const MOST_TRIANGLES: usize = 5000;
+const MOST_TRIANGLES: usize = 1000;
+const MOST_HULL_POINTS: usize = 800;
 
-/// The placed shapes that a body collides with.
-pub(super) fn shapes(solid: &Solid, motion: BodyMotion) -> Vec<(Pose, SharedShape)> {
-    let primitives: Option<Vec<_>> = solid.shape().parts().iter().map(primitive).collect();
-    primitives
-        .unwrap_or_else(|| vec![of_mesh(solid, motion).unwrap_or_else(|| bounding_box(solid))])
+const BED: Group = Group::GROUP_1;
+const BODIES: Group = Group::GROUP_2;
+
+pub(super) fn bed() -> ColliderBuilder {
+    ColliderBuilder::new(SharedShape::halfspace(Vector::Z))
+        .collision_groups(InteractionGroups::all().with_memberships(BED))
 }
 
-fn primitive(part: &Part) -> Option<(Pose, SharedShape)> {
+/// A body's colliders, which have no mass.
+pub(super) fn of_solid(solid: &Solid, motion: BodyMotion) -> Vec<ColliderBuilder> {
+    let primitives: Option<Vec<_>> = solid.shape().parts().iter().map(primitive).collect();
+    primitives
+        .or_else(|| of_mesh(solid, motion))
+        .unwrap_or_else(|| vec![bounding_box(solid)])
+}
+
+fn collider(shape: SharedShape, pose: Pose, meets: Group) -> ColliderBuilder {
+    let groups = InteractionGroups::all()
+        .with_memberships(BODIES)
+        .with_filter(meets);
+    ColliderBuilder::new(shape)
+        .position(pose)
+        .density(0.0)
+        .collision_groups(groups)
+}
+
+fn primitive(part: &Part) -> Option<ColliderBuilder> {
     let mut rotation = from_wxyz(part.orientation()).as_quat();
     let shape = match *part.form() {
         Form::Sphere { radius } => SharedShape::ball(radius as f32),
@@ -47,11 +69,15 @@ fn primitive(part: &Part) -> Option<(Pose, SharedShape)> {
         _ => return None,
     };
     let position = DVec3::from(part.position()).as_vec3();
-    Some((Pose::from_parts(position, rotation), shape))
+    Some(collider(
+        shape,
+        Pose::from_parts(position, rotation),
+        BED | BODIES,
+    ))
 }
 
 /// Two bare triangle meshes collide poorly, so only a concave body that is not free keeps its own.
-fn of_mesh(solid: &Solid, motion: BodyMotion) -> Option<(Pose, SharedShape)> {
+fn of_mesh(solid: &Solid, motion: BodyMotion) -> Option<Vec<ColliderBuilder>> {
     let centroid = DVec3::from(solid.centroid());
     let centered = |mesh: &Mesh| -> Vec<Vector> {
         let vertices = mesh.vertices().iter();
@@ -59,47 +85,77 @@ fn of_mesh(solid: &Solid, motion: BodyMotion) -> Option<(Pose, SharedShape)> {
             .map(|&vertex| (DVec3::from(vertex) - centroid).as_vec3())
             .collect()
     };
-    let points = centered(solid.mesh());
-    let hull = convex(&points);
+    let (points, triangles) = (centered(solid.mesh()), solid.mesh().triangles());
+    let (corners, faces) = outline(&points)?;
+    let hull = SharedShape::convex_mesh(corners.clone(), &faces);
     let is_snug = |hull: &SharedShape| {
         solid.volume() >= NEARLY_CONVEX * f64::from(hull.mass_properties(1.0).mass())
     };
     let shape = if hull.as_ref().is_some_and(is_snug) {
         hull
     } else if motion != BodyMotion::Free {
-        let triangles = solid.mesh().triangles().to_vec();
-        SharedShape::trimesh_with_flags(points, triangles, TriMeshFlags::FIX_INTERNAL_EDGES).ok()
-    } else if solid.mesh().triangles().len() <= MOST_TRIANGLES {
-        convex_pieces(&points, solid.mesh().triangles()).or(hull)
+        SharedShape::trimesh_with_flags(
+            points,
+            triangles.to_vec(),
+            TriMeshFlags::FIX_INTERNAL_EDGES,
+        )
+        .ok()
+    } else if triangles.len() <= MOST_TRIANGLES {
+        compound(&points, triangles).or(hull)
     } else {
         let reduced = solid.reduced();
-        convex_pieces(&centered(&reduced), reduced.triangles()).or(hull)
+        compound(&centered(&reduced), reduced.triangles()).or(hull)
     };
-    Some((Pose::from_translation(centroid.as_vec3()), shape?))
+    // A convex shape meets a plane with one face at a time, on which a long keel chatters.
+    let sole = SharedShape::trimesh(corners, faces).ok()?;
+    let pose = Pose::from_translation(centroid.as_vec3());
+    Some(vec![
+        collider(shape?, pose, BODIES),
+        collider(sole, pose, BED),
+    ])
 }
 
-fn convex(points: &[Vector]) -> Option<SharedShape> {
-    let (points, triangles) = try_convex_hull(points).ok()?;
-    SharedShape::convex_mesh(points, &triangles)
+/// The convex hull, of only the farthest points in evenly spread directions if there are many.
+fn outline(points: &[Vector]) -> Option<Hull> {
+    if points.len() <= MOST_HULL_POINTS {
+        return try_convex_hull(points).ok();
+    }
+    let size = Aabb::from_points(points.iter().copied()).extents();
+    let golden_angle = PI * (3.0 - 5_f32.sqrt());
+    let spiral = (0..MOST_HULL_POINTS).map(|index| {
+        let z = 1.0 - (2 * index + 1) as f32 / MOST_HULL_POINTS as f32;
+        Quat::from_rotation_z(golden_angle * index as f32)
+            * Vector::new((1.0 - z * z).sqrt(), 0.0, z)
+    });
+    let axes = Vector::AXES.into_iter().flat_map(|axis| [axis, -axis]);
+    let farthest = spiral.chain(axes).filter_map(|direction| {
+        let direction = direction / size;
+        let reaches = points.iter().map(|&point| (point.dot(direction), point));
+        Some(reaches.max_by(|one, other| one.0.total_cmp(&other.0))?.1)
+    });
+    try_convex_hull(&farthest.collect::<Vec<_>>()).ok()
 }
 
-fn convex_pieces(points: &[Vector], triangles: &[[u32; 3]]) -> Option<SharedShape> {
-    let parameters = VHACDParameters {
-        resolution: 40,
-        max_convex_hulls: 32,
-        ..VHACDParameters::default()
-    };
-    let pieces: Vec<_> = VHACD::decompose(&parameters, points, triangles, true)
-        .compute_primitive_intersections(points, triangles)
-        .iter()
-        .filter_map(|piece| Some((Pose::IDENTITY, convex(piece)?)))
-        .collect();
-    (!pieces.is_empty()).then(|| SharedShape::compound(pieces))
+fn compound(points: &[Vector], triangles: &[[u32; 3]]) -> Option<SharedShape> {
+    let pieces = convex_pieces(points, triangles)?
+        .into_iter()
+        .map(|(points, triangles)| {
+            Some((
+                Pose::IDENTITY,
+                SharedShape::convex_mesh(points, &triangles)?,
+            ))
+        });
+    pieces.collect::<Option<_>>().map(SharedShape::compound)
 }
 
-fn bounding_box(solid: &Solid) -> (Pose, SharedShape) {
+/// The last resort, for a mesh so thin that it has no convex hull in `f32`.
+fn bounding_box(solid: &Solid) -> ColliderBuilder {
     let [low, high] = solid.bounds().map(|corner| DVec3::from(corner).as_vec3());
     let half = 0.5 * (high - low);
     let shape = SharedShape::cuboid(half.x, half.y, half.z);
-    (Pose::from_translation(low.midpoint(high)), shape)
+    collider(
+        shape,
+        Pose::from_translation(low.midpoint(high)),
+        BED | BODIES,
+    )
 }

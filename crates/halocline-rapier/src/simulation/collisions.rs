@@ -6,8 +6,7 @@
 use glam::{DMat3, DQuat, DVec3};
 use halocline::{Water, World};
 use rapier3d::prelude::{
-    ColliderBuilder, ColliderHandle, MassProperties, PhysicsWorld, Pose, RigidBodyBuilder,
-    RigidBodyHandle, SharedShape, Vector,
+    ColliderHandle, MassProperties, PhysicsWorld, Pose, RigidBodyBuilder, RigidBodyHandle, Vector,
 };
 
 use super::body::{Body, BodyMotion, Course, Outcome};
@@ -18,8 +17,8 @@ use crate::spatial::{angular, from_rows, from_wrench, linear};
 
 /// How far a body may stray from Rapier's origin before the origin follows it, in metres.
 const LEASH: f64 = 64.0;
-/// The clearance below which a body is handed to Rapier, as a fraction of its size.
-const CLEARANCE: f64 = 0.02;
+/// The clearance below which a body is handed to Rapier, as a fraction of its half diagonal.
+const CLEARANCE: f64 = 0.04;
 
 /// A body's bounding box and its double in Rapier.
 struct Proxy {
@@ -51,8 +50,7 @@ impl Collisions {
             .normalized_max_linear_velocity = f32::MAX;
         let bed = water.depth().is_finite().then(|| {
             let height = water.level() - water.depth();
-            let bed = ColliderBuilder::new(SharedShape::halfspace(Vector::Z))
-                .translation(Vector::Z * height as f32);
+            let bed = colliders::bed().translation(Vector::Z * height as f32);
             (height, physics.colliders.insert(bed))
         });
         Self {
@@ -210,7 +208,7 @@ impl Proxy {
     fn bounds(&self, state: &State) -> [DVec3; 2] {
         let center = state.position + state.rotation * self.center;
         let reach = DMat3::from_quat(state.rotation).abs() * self.half_size
-            + 2.0 * CLEARANCE * self.half_size.length();
+            + CLEARANCE * self.half_size.length();
         [center - reach, center + reach]
     }
 
@@ -255,8 +253,7 @@ fn insert(physics: &mut PhysicsWorld, body: &Body, pose: Pose) -> RigidBodyHandl
         .allow_fast_rotation(true)
         .additional_mass_properties(mass_properties(body));
     let handle = physics.insert_body(builder);
-    for (placement, shape) in colliders::shapes(&body.solid, body.motion) {
-        let collider = ColliderBuilder::new(shape).position(placement).density(0.0);
+    for collider in colliders::of_solid(&body.solid, body.motion) {
         physics.insert_collider(collider, Some(handle));
     }
     physics.bodies[handle].recompute_mass_properties_from_colliders(&physics.colliders);

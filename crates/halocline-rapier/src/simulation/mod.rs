@@ -3,6 +3,7 @@
 mod body;
 mod colliders;
 mod collisions;
+mod pieces;
 
 use std::time::{Duration, Instant};
 
