@@ -1,7 +1,10 @@
 //! Rows for the contacts that pressed in Rapier's last step, with Coulomb friction.
 
 use glam::DVec3;
-use rapier3d::geometry::{ContactManifold, NEW_CONTACT_BIT, SolverContact};
+use rapier3d::geometry::{
+    ContactData, ContactManifold, ContactPair, NEW_CONTACT_BIT, SolverContact,
+};
+use rapier3d::parry::shape::{Shape, TypedShape};
 use rapier3d::prelude::RigidBodyHandle;
 
 use super::gauge::{Gauge, Side};
@@ -21,7 +24,7 @@ const RESTING: f64 = 0.02;
 pub(super) fn pressing_on<'a>(
     sets: &'a Sets,
     handle: RigidBodyHandle,
-) -> impl Iterator<Item = &'a ContactManifold> {
+) -> impl Iterator<Item = (&'a ContactPair, &'a ContactManifold)> {
     let is_solid = |collider| {
         let collider = sets.colliders.get(collider);
         collider.is_some_and(|collider| collider.is_enabled() && !collider.is_sensor())
@@ -29,19 +32,76 @@ pub(super) fn pressing_on<'a>(
     (sets.bodies[handle].colliders().iter())
         .flat_map(|&collider| sets.narrow_phase.contact_pairs_with(collider))
         .filter(move |pair| is_solid(pair.collider1) && is_solid(pair.collider2))
-        .flat_map(|pair| pair.solver_manifolds())
-        .filter(|contact| normal_impulse(contact) > 0.0)
+        .flat_map(|pair| {
+            pair.solver_manifolds()
+                .iter()
+                .map(move |contact| (pair, contact))
+        })
+        .filter(|(_, contact)| normal_impulse(contact) > 0.0)
+}
+
+fn solved<'a>(contact: &'a ContactManifold, point: &SolverContact) -> Option<&'a ContactData> {
+    let index = (point.contact_id[0] & !NEW_CONTACT_BIT) as usize;
+    Some(&contact.points.get(index)?.data)
 }
 
 fn normal_impulse(contact: &ContactManifold) -> f64 {
     (contact.data.solver_contacts.iter())
-        .filter_map(|point| {
-            contact
-                .points
-                .get((point.contact_id[0] & !NEW_CONTACT_BIT) as usize)
-        })
-        .map(|point| f64::from(point.data.impulse))
+        .filter_map(|point| solved(contact, point))
+        .map(|point| f64::from(point.impulse))
         .sum()
+}
+
+/// Whether a contact travels over this shape as it turns, instead of staying at a corner.
+fn rolls(shape: &dyn Shape) -> bool {
+    match shape.as_typed_shape() {
+        TypedShape::Cuboid(_)
+        | TypedShape::ConvexPolyhedron(_)
+        | TypedShape::TriMesh(_)
+        | TypedShape::Triangle(_)
+        | TypedShape::HeightField(_)
+        | TypedShape::HalfSpace(_)
+        | TypedShape::Voxels(_) => false,
+        TypedShape::Compound(compound) => compound
+            .shapes()
+            .iter()
+            .any(|(_, part)| rolls(part.as_ref())),
+        _ => true,
+    }
+}
+
+/// Where a contact is now and how wide its gap is, or `None` if its bodies have been moved apart.
+///
+/// Rapier's points are fixed to the bodies and are some steps old. On a rolling body such a point
+/// falls behind, where a push would drive the roll, so there it keeps its old offset instead.
+fn locate(
+    sets: &Sets,
+    contact: &ContactManifold,
+    point: &SolverContact,
+    sides: &[Side; 2],
+    rolling: [bool; 2],
+) -> Option<(DVec3, f64)> {
+    let normal = contact.data.normal.as_dvec3();
+    let (first, second) = contact.data.solver_contact_world_points(point, sets.bodies);
+    let mut ends = [first.as_dvec3(), second.as_dvec3()];
+    let parameters = sets.integration_parameters;
+    let slack = f64::from(parameters.contact_recycle_distance() + parameters.prediction_distance());
+    let travel = sides
+        .iter()
+        .zip(ends)
+        .map(|(side, end)| side.state.velocity_at(end).length());
+    if (ends[1] - ends[0]).reject_from_normalized(normal).length()
+        > slack + 2.0 * sets.dt() * travel.sum::<f64>()
+    {
+        return None;
+    }
+    let arms = solved(contact, point).map(|point| [point.solver_dp1, point.solver_dp2])?;
+    let mut at = ends[0].midpoint(ends[1]);
+    for side in (0..2).filter(|&side| rolling[side]) {
+        at = sides[side].state.center_of_mass + arms[side].as_dvec3();
+        ends[side] = at + normal * (f64::from(point.dist) * (side as f64 - 0.5));
+    }
+    Some((at, (ends[1] - ends[0]).dot(normal)))
 }
 
 /// The other body in a contact, if neither dominates.
@@ -57,7 +117,7 @@ pub(super) fn peer(contact: &ContactManifold, handle: RigidBodyHandle) -> Option
 
 impl Groups {
     pub fn add_contacts(&mut self, sets: &Sets, handle: RigidBodyHandle) {
-        for contact in pressing_on(sets, handle) {
+        for (pair, contact) in pressing_on(sets, handle) {
             let handles = [contact.data.rigid_body1, contact.data.rigid_body2];
             if !handles.iter().flatten().all(|&h| self.is_sound(sets, h)) {
                 continue;
@@ -70,9 +130,13 @@ impl Groups {
             if sides[0].handle.or(sides[1].handle) != Some(handle) {
                 continue;
             }
+            let colliders = [pair.collider1, pair.collider2];
+            let rolling = [0, 1].map(|side| {
+                sides[side].handle.is_some() && rolls(sets.colliders[colliders[side]].shape())
+            });
             let first_row = self.solver.row_count();
             for point in &contact.data.solver_contacts {
-                self.add_point(sets, contact, point, &sides);
+                self.add_point(sets, contact, point, &sides, rolling);
             }
             let lightest = (sides.iter().filter_map(|side| side.handle))
                 .map(|handle| f64::from(sets.bodies[handle].mass()))
@@ -90,24 +154,18 @@ impl Groups {
         contact: &ContactManifold,
         point: &SolverContact,
         sides: &[Side; 2],
+        rolling: [bool; 2],
     ) {
         let (data, dt) = (&contact.data, sets.dt());
-        let (first, second) = data.solver_contact_world_points(point, sets.bodies);
-        let (first, second) = (first.as_dvec3(), second.as_dvec3());
-        let (at, normal) = (first.midpoint(second), data.normal.as_dvec3());
+        let Some((at, gap)) = locate(sets, contact, point, sides, rolling) else {
+            return;
+        };
+        let normal = data.normal.as_dvec3();
         let relative = sides[1].state.velocity_at(at) - sides[0].state.velocity_at(at);
         let belt = point.tangent_velocity.as_dvec3();
         let slip = (relative + belt).reject_from_normalized(normal);
 
-        // The two points part sideways only by sliding, unless the user has moved a body.
-        let drift = (second - first).reject_from_normalized(normal).length();
-        let slack = f64::from(sets.integration_parameters.contact_recycle_distance())
-            + f64::from(sets.integration_parameters.prediction_distance());
-        if self.stage == Stage::Predict && drift > slack + 2.0 * dt * relative.length() {
-            return;
-        }
-
-        let mut target = -(second - first).dot(normal).max(0.0) / dt;
+        let mut target = -gap.max(0.0) / dt;
         let mut pressed = 0.0;
         if self.stage == Stage::TakeBack {
             // Restitution sets a ratio of speeds, whatever the masses, so a bounce stands.

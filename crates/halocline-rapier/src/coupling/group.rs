@@ -154,7 +154,7 @@ impl Groups {
             for (first, second, ..) in sets.impulse_joints.attached_enabled_joints(handle) {
                 self.admit(sets, if first == handle { second } else { first });
             }
-            for contact in contacts::pressing_on(sets, handle) {
+            for (_, contact) in contacts::pressing_on(sets, handle) {
                 if let Some(peer) = contacts::peer(contact, handle) {
                     self.admit(sets, peer);
                 }

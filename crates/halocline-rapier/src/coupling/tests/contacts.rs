@@ -91,3 +91,23 @@ fn a_load_resting_on_a_float_bobs_at_their_joint_frequency() {
     assert_close(rig.state(float).position.z, -crest, 5e-4);
     assert_close(rig.state(cargo).position.z, 0.7 - crest, 3e-3);
 }
+
+#[test]
+fn a_ball_under_a_huge_load_rolls_on_at_its_own_speed() {
+    let mut rig = Rig::new(0.0);
+    rig.floor();
+    let start = RigidBodyBuilder::dynamic()
+        .translation(Vector::Z * 0.5)
+        .linvel(Vector::X * 0.5)
+        .angvel(Vector::Y);
+    let ball = rig
+        .physics
+        .insert(start, ColliderBuilder::ball(0.5).mass(1.0))
+        .0;
+    rig.run(600, &[ball], |_, _| {
+        (force([0.0, 0.0, -5000.0]), added(260.0, 0.0))
+    });
+    let state = rig.state(ball);
+    assert_close(state.velocity[0], 0.5, 0.01);
+    assert_close(state.position.x, 5.0, 0.1);
+}
