@@ -29,6 +29,19 @@ pub enum Error {
         /// The world's clock, in seconds.
         time: f64,
     },
+    /// A level's water became too fast to step, or stopped being finite.
+    #[error(
+        "the {level} level failed near x = {} m, y = {} m at {time} s, where its water is too fast to step: check the sources, levels and bodies there",
+        at[0], at[1]
+    )]
+    Unstable {
+        /// The level, named as its table is in a scene file.
+        level: &'static str,
+        /// The x and y of the place, in metres.
+        at: [f64; 2],
+        /// The level's clock, in seconds.
+        time: f64,
+    },
 }
 
 impl Error {

@@ -4,7 +4,9 @@ mod body;
 mod error;
 mod geometry;
 mod math;
+mod nesting;
 mod ocean;
+mod surface;
 mod water;
 mod world;
 
@@ -12,9 +14,14 @@ pub use body::{BodySettings, Load, LoadParts, Matrix6, Motion, Overrides, Thrust
 pub use error::{Error, Result};
 pub use geometry::{Form, Hydrostatics, Mesh, Part, RightingArm, Shape, Solid};
 pub use math::simd_name;
+pub use nesting::{Ledger, SolverLevel};
 pub use ocean::{
     BandDirection, CurrentField, MeasuredSpectrum, Ocean, SeaState, Spectrum, WaterSample,
     WaveComponent, Waves,
+};
+pub use surface::{
+    Bed, Edge, ModelChoice, Raster, Region, ShallowWater, Source, Surface, SurfaceGrid,
+    SurfaceModel, SurfaceSettings, TimeSeries,
 };
 pub use water::Water;
 pub use world::{BodyId, World};

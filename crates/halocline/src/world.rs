@@ -6,7 +6,9 @@ use rayon::prelude::*;
 
 use crate::body::{Body, Hull};
 use crate::error::{Result, require_positive};
-use crate::{BodySettings, Load, Motion, Ocean, WaterSample};
+use crate::{
+    BodySettings, Ledger, Load, Motion, Ocean, Surface, SurfaceSettings, WaterSample, nesting,
+};
 
 /// Below this many wave components times vertices, waking the thread pool costs more than it saves.
 const PARALLEL_WORK: usize = 400_000;
@@ -46,6 +48,8 @@ struct Slot {
 #[derive(Clone)]
 pub struct World {
     ocean: Ocean,
+    surface: Option<Box<Surface>>,
+    focus: [f64; 3],
     /// The clock, and the round-off that it has lost so far.
     time: f64,
     lost_time: f64,
@@ -59,6 +63,8 @@ impl World {
         Self {
             warnings: ocean.warnings().to_vec(),
             ocean,
+            surface: None,
+            focus: [0.0; 3],
             time: 0.0,
             lost_time: 0.0,
             slots: Vec::new(),
@@ -80,9 +86,61 @@ impl World {
         &self.warnings
     }
 
-    /// The water at a point, now.
+    /// Turns level 1 on, in place of any earlier surface. Its water starts now.
+    pub fn set_surface(&mut self, settings: SurfaceSettings) -> Result<()> {
+        let [x, y, _] = self.focus;
+        let surface = Surface::new(settings, &self.ocean, [x, y], self.time)?;
+        if let Some(old) = &self.surface {
+            (self.warnings).retain(|warning| Some(warning) != old.choice().warning.as_ref());
+        }
+        self.warnings.extend(surface.choice().warning.clone());
+        self.surface = Some(Box::new(surface));
+        Ok(())
+    }
+
+    /// Level 1, if it is on.
+    pub fn surface(&self) -> Option<&Surface> {
+        self.surface.as_deref()
+    }
+
+    /// Moves the point that zones follow, in metres. One that is not finite is ignored.
+    pub fn set_focus(&mut self, at: [f64; 3]) {
+        if at.iter().all(|part| part.is_finite()) {
+            self.focus = at;
+            if let Some(surface) = &mut self.surface {
+                surface.set_focus([at[0], at[1]]);
+            }
+        }
+    }
+
+    /// The point that zones follow, in metres. It starts at the origin.
+    pub fn focus(&self) -> [f64; 3] {
+        self.focus
+    }
+
+    /// The account of the water in the solvers' cells; all zero with the ocean alone.
+    pub fn ledger(&self) -> Ledger {
+        self.surface().map(Surface::ledger).unwrap_or_default()
+    }
+
+    /// The water at a point, now, from the finest level that holds it.
     pub fn query(&self, at: [f64; 3]) -> WaterSample {
-        self.ocean.query(self.time, at)
+        match &self.surface {
+            Some(surface) => nesting::answer(&self.ocean, surface, self.time, at),
+            None => self.ocean.query(self.time, at),
+        }
+    }
+
+    /// The water at many points, which is faster than one by one.
+    ///
+    /// # Panics
+    /// If `at` and `out` differ in length.
+    pub fn query_many(&self, at: &[[f64; 3]], out: &mut [WaterSample]) {
+        if self.surface.is_none() {
+            return self.ocean.query_many(self.time, at, out);
+        }
+        assert_eq!(at.len(), out.len(), "one sample is written for each point");
+        (at.iter().zip(out)).for_each(|(&at, out)| *out = self.query(at));
     }
 
     /// Adds a body, at rest at the origin. Bodies of one shape share what is worked out from it.
@@ -195,13 +253,17 @@ impl World {
         self.body(id).load()
     }
 
-    /// Commits a step of `dt` seconds: the clock, the waves that bodies have made, and thrusters.
+    /// Commits a step of `dt` seconds: the clock, the surface level, the waves that bodies have
+    /// made, and thrusters.
     pub fn advance(&mut self, dt: f64) -> Result<()> {
         require_positive("step", dt)?;
         self.bodies_mut().for_each(|body| body.advance(dt));
         // Kahan's summation, so that the clock does not drift over millions of steps.
         let owed = dt + self.lost_time;
         let time = self.time + owed;
+        if let Some(surface) = &mut self.surface {
+            surface.advance(dt, time)?;
+        }
         (self.time, self.lost_time) = (time, owed - (time - self.time));
         Ok(())
     }
@@ -221,6 +283,16 @@ impl World {
     pub fn restart_at(&mut self, time: f64) {
         (self.time, self.lost_time) = (time, 0.0);
         self.bodies_mut().for_each(Body::reset);
+        if let Some(settings) = self
+            .surface
+            .take()
+            .map(|surface| surface.settings().clone())
+        {
+            let surface = Surface::new(settings, &self.ocean, [self.focus[0], self.focus[1]], time);
+            self.surface = Some(Box::new(
+                surface.expect("this ocean has taken these settings before"),
+            ));
+        }
     }
 
     fn bodies(&self) -> impl Iterator<Item = &Body> {

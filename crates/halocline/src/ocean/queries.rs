@@ -10,6 +10,7 @@ use super::field::{
 };
 use crate::math::elementary::decay;
 use crate::math::simd;
+use crate::nesting::SolverLevel;
 
 /// Heights are corrected by the last step, so their error is about the square of this.
 pub(super) const HEIGHT_TOLERANCE: f32 = 5e-3;
@@ -40,6 +41,9 @@ pub struct WaterSample {
     pub pressure: f64,
     /// Whether the point is at or below the surface.
     pub submerged: bool,
+    /// The level that answered. Outside a fixed domain with no ocean round it there is none, and
+    /// the height is −∞.
+    pub level: Option<SolverLevel>,
 }
 
 /// What the waves add to calm water at one point.
@@ -163,6 +167,7 @@ impl Ocean {
                 water.density() * water.gravity() * head
             },
             submerged: at[2] <= height,
+            level: Some(SolverLevel::Ocean),
         }
     }
 }

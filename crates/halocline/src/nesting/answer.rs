@@ -1,0 +1,89 @@
+//! Which level answers a query, and how its answer fades into its parent's.
+
+use glam::DVec3;
+
+use crate::surface::Model;
+use crate::{Edge, Ocean, ShallowWater, Surface, WaterSample};
+
+/// One of the levels at which the water is simulated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum SolverLevel {
+    /// Level 0, the open sea.
+    Ocean,
+    /// Level 1, shallow water or dispersive waves.
+    Surface,
+}
+
+impl SolverLevel {
+    /// The name of its table in a scene file.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Ocean => "ocean",
+            Self::Surface => "surface",
+        }
+    }
+}
+
+/// The water at a point, from the finest level that holds it.
+pub(crate) fn answer(ocean: &Ocean, surface: &Surface, time: f64, at: [f64; 3]) -> WaterSample {
+    if !surface.grid().contains([at[0], at[1]]) {
+        return match surface.has_water_outside() {
+            true => ocean.query(time, at),
+            false => WaterSample::nothing(),
+        };
+    }
+    match surface.solver() {
+        Model::Shallow(water) => from_shallow(ocean, water, time, at),
+    }
+}
+
+fn from_shallow(ocean: &Ocean, water: &ShallowWater, time: f64, at: [f64; 3]) -> WaterSample {
+    let own = water.query(at);
+    let share = ocean_share(water, [at[0], at[1]]);
+    if share == 0.0 || own.depth == 0.0 {
+        return own;
+    }
+    let sea = ocean.query(time, at);
+    let mix = |own: [f64; 3], sea: [f64; 3]| DVec3::from(own).lerp(sea.into(), share);
+    let rise = share * (sea.height - own.height);
+    let (height, depth) = (own.height + rise, (own.depth + rise).max(0.0));
+    let submerged = at[2] <= height && depth > 0.0;
+    let pressure = own.pressure + share * (sea.pressure - own.pressure);
+    WaterSample {
+        height,
+        normal: mix(own.normal, sea.normal).normalize().into(),
+        depth,
+        velocity: mix(own.velocity, sea.velocity).into(),
+        acceleration: mix(own.acceleration, sea.acceleration).into(),
+        pressure: if submerged { pressure } else { 0.0 },
+        submerged,
+        ..own
+    }
+}
+
+/// The ocean's weight in an answer: one on an edge that lies in it, and none past the sponge.
+pub(crate) fn ocean_share(water: &ShallowWater, at: [f64; 2]) -> f64 {
+    let (settings, grid) = (water.settings(), water.grid());
+    let mut own = 1.0;
+    for (side, edge) in settings.edges().iter().enumerate() {
+        if *edge == Edge::Ocean {
+            let axis = side / 2;
+            let distance = [at[axis] - grid.min()[axis], grid.max()[axis] - at[axis]][side % 2];
+            let way = (distance / settings.sponge_width()[axis]).clamp(0.0, 1.0);
+            own *= way * way * (3.0 - 2.0 * way);
+        }
+    }
+    1.0 - own
+}
+
+impl WaterSample {
+    /// The answer where there is neither water nor ground.
+    pub(crate) fn nothing() -> Self {
+        Self {
+            height: f64::NEG_INFINITY,
+            normal: [0.0, 0.0, 1.0],
+            ..Self::default()
+        }
+    }
+}

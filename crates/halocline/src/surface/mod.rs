@@ -1,0 +1,166 @@
+//! Level 1: a surface that answers back, as shallow water or as dispersive waves.
+
+mod choice;
+mod grid;
+mod raster;
+mod region;
+mod series;
+mod settings;
+mod shallow;
+
+pub use choice::ModelChoice;
+pub use grid::SurfaceGrid;
+pub use raster::{Bed, Raster};
+pub use region::{Region, Source};
+pub use series::TimeSeries;
+pub use settings::{Edge, SurfaceModel, SurfaceSettings};
+pub use shallow::ShallowWater;
+
+use crate::error::{Error, Result};
+use crate::nesting::OceanFeed;
+use crate::{Ledger, Ocean};
+
+/// The solver that a surface level runs.
+#[derive(Clone, Debug)]
+pub(crate) enum Model {
+    Shallow(ShallowWater),
+}
+
+/// A world's surface level, whichever model it runs.
+///
+/// Methods that take a cell panic if it is not in the [`grid`](Self::grid).
+#[derive(Clone, Debug)]
+pub struct Surface {
+    settings: SurfaceSettings,
+    choice: ModelChoice,
+    has_water_outside: bool,
+    model: Model,
+}
+
+impl Surface {
+    pub(crate) fn new(
+        settings: SurfaceSettings,
+        ocean: &Ocean,
+        focus: [f64; 2],
+        time: f64,
+    ) -> Result<Self> {
+        let choice = settings.choose_model(ocean)?;
+        let grid = settings.grid(focus);
+        let model = match choice.model {
+            SurfaceModel::Shallow => {
+                let feed = OceanFeed::new(ocean.clone());
+                Model::Shallow(ShallowWater::start(settings.clone(), feed, grid, time))
+            }
+            model => return Err(Error::invalid("model", model.name(), "use \"shallow\"")),
+        };
+        Ok(Self {
+            has_water_outside: settings.follows() || ocean.sea_state().is_some(),
+            settings,
+            choice,
+            model,
+        })
+    }
+
+    /// The settings that it was made from.
+    pub fn settings(&self) -> &SurfaceSettings {
+        &self.settings
+    }
+
+    /// The model that it runs, and why.
+    pub fn choice(&self) -> &ModelChoice {
+        &self.choice
+    }
+
+    /// Whether open water surrounds it. A fixed domain with no ocean waves has none.
+    pub fn has_water_outside(&self) -> bool {
+        self.has_water_outside
+    }
+
+    /// Its cells, where they are now.
+    pub fn grid(&self) -> SurfaceGrid {
+        match &self.model {
+            Model::Shallow(water) => water.grid(),
+        }
+    }
+
+    /// The number of cells.
+    pub fn size(&self) -> usize {
+        self.grid().size()
+    }
+
+    /// Its clock, in seconds.
+    pub fn time(&self) -> f64 {
+        match &self.model {
+            Model::Shallow(water) => water.time(),
+        }
+    }
+
+    /// The number of its own steps that it has taken.
+    pub fn steps(&self) -> u64 {
+        match &self.model {
+            Model::Shallow(water) => water.steps(),
+        }
+    }
+
+    /// The z of a cell's bed, in metres: NaN on solid land, and −∞ under deep water.
+    pub fn bed(&self, cell: [usize; 2]) -> f64 {
+        match &self.model {
+            Model::Shallow(water) => water.bed(cell),
+        }
+    }
+
+    /// The z of a cell's surface in metres, which is the bed's where it is dry.
+    pub fn height(&self, cell: [usize; 2]) -> f64 {
+        match &self.model {
+            Model::Shallow(water) => water.height(cell),
+        }
+    }
+
+    /// A cell's depth of water, in metres.
+    pub fn depth(&self, cell: [usize; 2]) -> f64 {
+        match &self.model {
+            Model::Shallow(water) => water.depth(cell),
+        }
+    }
+
+    /// A cell's velocity along x and y, in m/s.
+    pub fn velocity(&self, cell: [usize; 2]) -> [f64; 2] {
+        match &self.model {
+            Model::Shallow(water) => water.velocity(cell),
+        }
+    }
+
+    /// The share of a cell that foam covers, from 0 to 1.
+    pub fn foam(&self, cell: [usize; 2]) -> f64 {
+        match &self.model {
+            Model::Shallow(water) => water.foam(cell),
+        }
+    }
+
+    pub(crate) fn solver(&self) -> &Model {
+        &self.model
+    }
+
+    pub(crate) fn ledger(&self) -> Ledger {
+        match &self.model {
+            Model::Shallow(water) => water.ledger(),
+        }
+    }
+
+    pub(crate) fn set_focus(&mut self, focus: [f64; 2]) {
+        match &mut self.model {
+            Model::Shallow(water) => water.set_focus(focus),
+        }
+    }
+
+    /// Takes a step of `dt` seconds, which ends at the world's time `end`.
+    pub(crate) fn advance(&mut self, dt: f64, end: f64) -> Result<()> {
+        match &mut self.model {
+            Model::Shallow(water) => {
+                water.step(dt)?;
+                water.set_time(end);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,199 @@
+//! Strips along the edges in which the water relaxes to a target.
+//!
+//! Depth and discharge relax at the same rate, which leaves the water's impedance as it was, so a
+//! wave that meets the strip squarely fades without reflection. The rate grows as the square of
+//! the distance into the strip.
+
+use std::ops::Range;
+
+use super::edges::Border;
+use super::state::{DRY, State, TILE_WIDTH};
+use crate::nesting::OceanFeed;
+use crate::{Edge, SurfaceSettings};
+
+/// A wave that crosses the strip once shrinks by e to this power.
+const FADING: f64 = 4.0;
+const BATCH: usize = 256;
+
+/// One row's or column's place in the strips across an axis.
+#[derive(Clone, Copy, Default)]
+struct Line {
+    /// The rate of relaxation over the speed of waves, in 1/m.
+    damping: f64,
+    /// Whether its strip relaxes to the ocean's waves.
+    waves: bool,
+    /// The share of the difference from the target that outlasts the present step.
+    kept: f32,
+}
+
+#[derive(Clone)]
+pub(super) struct Sponge {
+    lines: [Vec<Line>; 2],
+    /// The stretches of rows that lie in a strip, in order, each with its first place in `targets`.
+    runs: Vec<(usize, Range<usize>, usize)>,
+    /// Depth and discharge at two times, between which the target is taken to change evenly.
+    targets: [Vec<[f32; 3]>; 2],
+    /// Which of the feed's intervals `targets` spans.
+    interval: Option<i64>,
+    deepest: f32,
+    pace: f32,
+}
+
+impl Sponge {
+    pub fn new(settings: &SurfaceSettings, state: &State) -> Option<Self> {
+        if !settings.edges().iter().any(Edge::is_sponge) {
+            return None;
+        }
+        let [columns, rows] = state.layout.counts;
+        let lines = [0, 1].map(|axis| lines(settings, state, axis));
+        let clear = |line: &Line| line.damping == 0.0;
+        let left = lines[0].iter().position(clear).unwrap_or(columns);
+        let right = lines[0]
+            .iter()
+            .rposition(clear)
+            .map_or(columns, |last| last + 1);
+        let (mut runs, mut size) = (Vec::new(), 0);
+        for row in 0..rows {
+            let end = if clear(&lines[1][row]) { left } else { columns };
+            for run in [0..end, right.max(end)..columns] {
+                if !run.is_empty() {
+                    runs.push((row, run.clone(), size));
+                    size += run.len();
+                }
+            }
+        }
+        Some(Self {
+            lines,
+            runs,
+            targets: [vec![[0.0; 3]; size], vec![[0.0; 3]; size]],
+            interval: None,
+            deepest: 0.0,
+            pace: 0.0,
+        })
+    }
+
+    /// Drops the targets, after the cells have moved.
+    pub fn forget(&mut self) {
+        self.interval = None;
+    }
+
+    /// Makes the targets span `time`, and returns how far through their interval it lies.
+    fn aim(&mut self, state: &State, feed: &OceanFeed, time: f64) -> f32 {
+        let Some(spacing) = feed.interval() else {
+            if self.interval.replace(0).is_none() {
+                self.sample(0, state, feed, time);
+            }
+            return 0.0;
+        };
+        let interval = (time / spacing).floor() as i64;
+        if self.interval != Some(interval) {
+            if self.interval == Some(interval - 1) {
+                self.targets.swap(0, 1);
+            } else {
+                self.sample(0, state, feed, interval as f64 * spacing);
+            }
+            self.sample(1, state, feed, (interval + 1) as f64 * spacing);
+            self.interval = Some(interval);
+        }
+        (time / spacing - interval as f64) as f32
+    }
+
+    fn sample(&mut self, which: usize, state: &State, feed: &OceanFeed, time: f64) {
+        let [columns, rows] = &self.lines;
+        let mut cells = (self.runs.iter()).flat_map(|(j, run, _)| run.clone().map(|i| [i, *j]));
+        (self.deepest, self.pace) = (0.0, 0.0);
+        for targets in self.targets[which].chunks_mut(BATCH) {
+            let mut batch = [[0; 2]; BATCH];
+            (batch.iter_mut().zip(&mut cells)).for_each(|(slot, cell)| *slot = cell);
+            let batch = &batch[..targets.len()];
+            let places = batch.iter().map(|&cell| state.grid.center(cell));
+            feed.sample(time, places, |number, sea| {
+                let [i, j] = batch[number];
+                let (x, y) = (columns[i], rows[j]);
+                let waves = if x.damping > y.damping {
+                    x.waves
+                } else {
+                    y.waves
+                };
+                let sea = if waves { sea } else { feed.rest() };
+                let (depth, velocity) = feed.column(sea, state.bed[state.layout.index([i, j])]);
+                targets[number] = [depth, depth * velocity[0], depth * velocity[1]];
+                self.deepest = self.deepest.max(depth);
+                self.pace = self.pace.max(state.pace(depth, velocity));
+            });
+        }
+    }
+
+    fn target(&self, place: usize, share: f32) -> [f32; 3] {
+        let (first, last) = (self.targets[0][place], self.targets[1][place]);
+        [0, 1, 2].map(|part| first[part] + share * (last[part] - first[part]))
+    }
+
+    /// Relaxes the strips over a step that has ended at `time`, and puts the target beyond their
+    /// edges. Returns the depth added, summed over the cells.
+    pub fn relax(
+        &mut self,
+        state: &mut State,
+        borders: &mut [Border; 4],
+        feed: &OceanFeed,
+        [time, dt]: [f64; 2],
+    ) -> f64 {
+        let share = self.aim(state, feed, time);
+        let travel = f64::from(state.gravity * self.deepest).sqrt() * dt;
+        for line in self.lines.iter_mut().flatten() {
+            line.kept = (1.0 + line.damping * travel).recip() as f32;
+        }
+        let mut added = 0.0;
+        for (j, run, first) in &self.runs {
+            let cells = state.layout.index([run.start, *j])..state.layout.index([run.end, *j]);
+            let depth = &mut state.flow.depth[cells.clone()];
+            let remainder = &mut state.remainder[cells.clone()];
+            let [x, y] = &mut state.flow.discharge;
+            let (x, y) = (&mut x[cells.clone()], &mut y[cells]);
+            for (n, column) in self.lines[0][run.clone()].iter().enumerate() {
+                let pull = 1.0 - column.kept * self.lines[1][*j].kept;
+                let (target, old) = (self.target(first + n, share), depth[n]);
+                let gain = pull * (target[0] - old);
+                added += f64::from(gain);
+                let gain = gain + remainder[n];
+                depth[n] = (old + gain).max(0.0);
+                remainder[n] = gain - (depth[n] - old);
+                let wet = f32::from(depth[n] > DRY);
+                x[n] = wet * (x[n] + pull * (target[1] - x[n]));
+                y[n] = wet * (y[n] + pull * (target[2] - y[n]));
+            }
+            let tiles = state.layout.tile([0, *j]);
+            let tiles = tiles + run.start / TILE_WIDTH..tiles + run.end.div_ceil(TILE_WIDTH);
+            for tile in &mut state.tiles[tiles] {
+                (tile.pace, tile.settled) = (tile.pace.max(self.pace), false);
+            }
+        }
+        for border in borders.iter_mut().filter(|side| side.edge().is_sponge()) {
+            for along in 0..border.len() {
+                let [i, j] = border.cell(state, along);
+                let run = (self.runs).partition_point(|(row, run, _)| (*row, run.end) <= (j, i));
+                let (_, run, first) = &self.runs[run];
+                let [depth, x, y] = self.target(first + i - run.start, share);
+                border.set_beyond(along, depth, [x, y].map(|part| part / depth.max(DRY)));
+            }
+        }
+        added
+    }
+}
+
+fn lines(settings: &SurfaceSettings, state: &State, axis: usize) -> Vec<Line> {
+    let (count, cell) = (state.layout.counts[axis], state.grid.cell()[axis]);
+    let width = settings.sponge_width()[axis].max(cell);
+    let mut lines = vec![Line::default(); count];
+    for (side, edge) in settings.edges()[2 * axis..][..2].iter().enumerate() {
+        for inwards in (0..count).filter(|_| edge.is_sponge()) {
+            let nearness = 1.0 - (inwards as f64 + 0.5) * cell / width;
+            if nearness > 0.0 {
+                let line = &mut lines[[inwards, count - 1 - inwards][side]];
+                line.damping = 3.0 * FADING / width * nearness * nearness;
+                line.waves = *edge == Edge::Ocean;
+            }
+        }
+    }
+    lines
+}
