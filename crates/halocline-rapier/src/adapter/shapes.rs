@@ -48,7 +48,7 @@ pub(super) fn convert(shape: &dyn Collidable, pose: &Pose) -> Result<Shape, Stri
             }
             _ => {
                 return Err(format!(
-                    "it is a {:?}, which the water cannot use",
+                    "the water cannot use this {:?}",
                     shape.shape_type()
                 ));
             }

@@ -21,6 +21,8 @@ pub(super) struct Gauge {
     pub rate: f64,
     /// The part of `rate` that comes from sides which cannot be moved.
     pub imposed: f64,
+    /// For a joint's force, the distance at which it acts from each side's centre of mass.
+    pub arms: [f64; 2],
 }
 
 impl Gauge {
@@ -51,11 +53,17 @@ impl Gauge {
             terms: [self.terms[0], self.terms[1], other.terms[0], other.terms[1]],
             rate: self.rate + other.rate,
             imposed: self.imposed + other.imposed,
+            arms: [0.0; 2],
         }
     }
 
     pub fn terms(&self) -> impl Iterator<Item = &(RigidBodyHandle, Vector6)> {
         self.terms.iter().flatten()
+    }
+
+    /// Each side that can move, with its arm.
+    pub fn levers(&self) -> [Option<(RigidBodyHandle, f64)>; 2] {
+        [0, 1].map(|side| self.terms[side].map(|(handle, _)| (handle, self.arms[side])))
     }
 
     fn between(sides: &[Side; 2], jacobian: impl Fn(&State) -> Vector6) -> Self {

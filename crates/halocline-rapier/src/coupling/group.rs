@@ -33,6 +33,8 @@ pub(super) struct Entry {
     pub push: Vector6,
     /// Whether the present stage has solved for it.
     pub solved: bool,
+    /// The moment of inertia that the pull of its joints calls for.
+    least_inertia: f64,
     /// Kept from the prediction, if there was one.
     mobility: Option<Matrix6>,
     /// The number of its group in the present stage, and its place in that group.
@@ -136,6 +138,7 @@ impl Groups {
                 velocity: start,
                 push: Vector6::zeros(),
                 solved: false,
+                least_inertia: 0.0,
                 mobility: None,
                 member: None,
             });
@@ -197,18 +200,12 @@ impl Groups {
     }
 
     fn solve_group(&mut self, sets: &Sets) {
-        self.solver.clear();
-        self.patches.clear();
-        for place in 0..self.members.len() {
-            self.add_body(sets, self.members[place]);
-        }
         let first_joint_row = self.joint_rows.len();
-        for place in 0..self.members.len() {
-            let handle = self.entries[self.members[place]].handle;
-            self.add_joints(sets, handle);
-            self.add_contacts(sets, handle);
+        self.assemble_and_solve(sets);
+        if self.stage == Stage::Predict && self.steady_taut_links(sets, first_joint_row) {
+            self.joint_rows.truncate(first_joint_row);
+            self.assemble_and_solve(sets);
         }
-        self.solver.solve();
         // What cannot be solved is left to Rapier, which sets non-finite bodies aside.
         if !(0..self.members.len()).all(|place| is_finite(&self.solver.velocity(place))) {
             self.joint_rows.truncate(first_joint_row);
@@ -224,6 +221,47 @@ impl Groups {
         if self.stage == Stage::Predict {
             self.share_contact_loads(sets.dt());
         }
+    }
+
+    fn assemble_and_solve(&mut self, sets: &Sets) {
+        self.solver.clear();
+        self.patches.clear();
+        for place in 0..self.members.len() {
+            self.add_body(sets, self.members[place]);
+        }
+        for place in 0..self.members.len() {
+            let handle = self.entries[self.members[place]].handle;
+            self.add_joints(sets, handle);
+            self.add_contacts(sets, handle);
+        }
+        self.solver.solve();
+    }
+
+    /// A joint's force f at an arm r resists turning with a stiffness K of up to f·r, which is
+    /// explicit, and unstable once dt²·K passes four times the moment of inertia. This adds the
+    /// inertia that keeps it below twice, and returns whether any body needed some.
+    fn steady_taut_links(&mut self, sets: &Sets, first_joint_row: usize) -> bool {
+        for row in &self.joint_rows[first_joint_row..] {
+            let impulse = self.solver.impulse(row.row).abs();
+            for &(handle, arm) in row.levers.iter().flatten() {
+                if let Some(index) = self.entry_by_slot[slot(handle)] {
+                    self.entries[index].least_inertia += 0.5 * sets.dt() * impulse * arm;
+                }
+            }
+        }
+        let mut changed = false;
+        for &member in &self.members {
+            let entry = &mut self.entries[member];
+            let softness =
+                |mobility: Matrix6| (3..6).map(|axis| mobility[(axis, axis)]).sum::<f64>();
+            let lacking = entry.least_inertia - entry.mobility.map_or(0.0, softness).recip();
+            if lacking > 0.0 {
+                (3..6).for_each(|axis| entry.implicit_mass[(axis, axis)] += lacking);
+                entry.mobility = None;
+                changed = true;
+            }
+        }
+        changed
     }
 
     fn add_body(&mut self, sets: &Sets, index: usize) {

@@ -45,6 +45,7 @@ pub(super) struct JointRow {
     pub row: usize,
     /// Summed over the stages so far.
     pub impulse: f64,
+    pub levers: [Option<(RigidBodyHandle, f64)>; 2],
     law: Law,
 }
 
@@ -88,10 +89,17 @@ impl Frames {
     pub fn gauge(&self, axis: usize) -> Gauge {
         let direction = self.axes * DVec3::AXES[axis % 3];
         if axis < 3 {
-            Gauge::sliding(&self.sides, self.anchor, direction)
+            self.sliding(direction)
         } else {
             Gauge::turning(&self.sides, direction)
         }
+    }
+
+    fn sliding(&self, direction: DVec3) -> Gauge {
+        let mut gauge = Gauge::sliding(&self.sides, self.anchor, direction);
+        let ends = [self.anchor - self.axes * self.offset, self.anchor];
+        gauge.arms = [0, 1].map(|side| ends[side].distance(self.sides[side].state.center_of_mass));
+        gauge
     }
 
     /// Rapier locks a rotation by holding one component of the quaternion `turn` at zero.
@@ -171,7 +179,7 @@ impl Groups {
         if let Some(axis) = (0..3).find(|&axis| coupled(axis)) {
             let mask = DVec3::from([0, 1, 2].map(|axis| f64::from(u8::from(coupled(axis)))));
             let (direction, distance) = (frames.offset * mask).normalize_and_length();
-            let gauge = Gauge::sliding(&frames.sides, frames.anchor, frames.axes * direction);
+            let gauge = frames.sliding(frames.axes * direction);
             if let Some(limits) = limits_of(joint, axis) {
                 let gap = f64::from(limits.max) - distance;
                 self.add_stop(sets, (owner, Role::Upper, axis), &gauge.scaled(-1.0), gap);
@@ -316,6 +324,7 @@ impl Groups {
             key,
             row,
             impulse,
+            levers: gauge.levers(),
             law,
         });
     }

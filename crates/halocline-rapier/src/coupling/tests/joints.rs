@@ -150,8 +150,8 @@ fn a_joint_reports_the_reaction_that_it_would_if_dry() {
         rig.physics.impulse_joints().next().unwrap().1.impulses
     });
     assert_close(reactions[1][2], -10.0 * DT / 4.0, 1e-5);
-    for axis in 0..6 {
-        assert_close(reactions[1][axis], reactions[0][axis].into(), 1e-5);
+    for (wet, dry) in reactions[1].into_iter().zip(reactions[0]) {
+        assert_close(wet, dry.into(), 1e-5);
     }
 }
 
@@ -208,4 +208,93 @@ fn a_multibody_turns_about_its_centre_of_mass() {
     let state = rig.state(root);
     assert!(yaw(&state) > 1.5);
     assert_close(state.center_of_mass.distance(DVec3::X), 0.0, 1e-3);
+}
+
+#[test]
+fn a_taut_chain_of_light_links_does_not_shiver() {
+    // Its links' zigzag has a period of a third of the step.
+    for multibody in [false, true] {
+        let mut rig = Rig::new(0.0);
+        let mut chain = vec![rig.anchor()];
+        for link in 0..6 {
+            chain.push(rig.cube(0.2, 0.2, [0.0, 0.0, 0.5 * link as f32 + 0.5]));
+            let swivel = SphericalJointBuilder::new()
+                .local_anchor1(Vector::Z * 0.25)
+                .local_anchor2(Vector::NEG_Z * 0.25);
+            rig.connect(multibody, [chain[link], chain[link + 1]], swivel);
+        }
+        let load = |link, _: &State| match link {
+            5 => (force([50.0, 0.0, 5000.0]), added(250.0, 0.0)),
+            _ => (Vector6::zeros(), added(0.1, 0.0)),
+        };
+        for _ in 0..600 {
+            rig.step(&chain[1..], load);
+            for &link in &chain[1..] {
+                let state = rig.state(link);
+                assert_close(state.rotation.to_scaled_axis().length(), 0.0, 0.05);
+                assert_close(state.velocity.norm(), 0.0, 1.0);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_spring_and_a_cone_hold_a_light_body_where_they_should() {
+    let spring = SpringJointBuilder::new(1.0, 500.0, 400.0).spring_model(MotorModel::ForceBased);
+    let cone = GenericJointBuilder::new(JointAxesMask::LIN_AXES)
+        .coupled_axes(JointAxesMask::ANG_Y | JointAxesMask::ANG_Z)
+        .limits(JointAxis::AngY, [0.0, 0.5])
+        .local_anchor2(Vector::NEG_X);
+    let cases: [(GenericJoint, f64); 2] = [(spring.into(), 3.0), (cone.into(), 0.5_f64.sin())];
+    for (joint, height) in cases {
+        let mut rig = Rig::new(0.0);
+        let (anchor, body) = (rig.anchor(), rig.cube(0.5, 1.0, [1.0, 0.0, 0.0]));
+        rig.connect(false, [anchor, body], joint);
+        rig.run(900, &[body], |_, state| {
+            (
+                force([0.0, 0.0, 1000.0]) - state.velocity * 200.0,
+                added(100.0, 5.0),
+            )
+        });
+        let state = rig.state(body);
+        assert_close(state.position.z, height, 1e-3);
+        assert_close(state.velocity.norm(), 0.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_gear_behind_a_massless_link_passes_on_the_added_inertia() {
+    let mut rig = Rig::new(0.0);
+    let post = rig.anchor();
+    let spacer = rig.physics.insert_body(RigidBodyBuilder::dynamic());
+    rig.connect(true, [post, spacer], FixedJointBuilder::new());
+    let wheels = [0.0, 2.0].map(|x| {
+        let wheel = rig.cube(1.0, 0.06, [x, 0.0, 0.0]);
+        let axle = RevoluteJointBuilder::new(Vector::Z).local_anchor1(Vector::X * x);
+        rig.connect(true, [spacer, wheel], axle);
+        wheel
+    });
+    let id = rig
+        .physics
+        .multibody_joints
+        .rigid_body_link(spacer)
+        .unwrap()
+        .multibody;
+    let multibody = rig.physics.multibody_joints.get_multibody_mut(id).unwrap();
+    multibody.add_dof_coupling(MultibodyDofCoupling {
+        link1: 2,
+        dof1: 0,
+        axis1: 3,
+        link2: 3,
+        dof2: 0,
+        axis2: 3,
+        coeff: -2.0,
+        offset: 0.0,
+    });
+    rig.run(60, &wheels, |wheel, _| {
+        let torque = if wheel == 0 { 1.0 } else { 0.0 };
+        (join(DVec3::ZERO, DVec3::Z * torque), added(0.0, 0.99))
+    });
+    assert_close(rig.state(wheels[0]).velocity[5], 0.2, 1e-3);
+    assert_close(rig.state(wheels[1]).velocity[5], -0.4, 1e-3);
 }
