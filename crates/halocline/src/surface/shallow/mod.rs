@@ -21,6 +21,8 @@ mod sources;
 mod sponge;
 mod state;
 mod sweep;
+#[cfg(test)]
+mod tests;
 
 use std::fmt;
 
@@ -122,9 +124,7 @@ impl ShallowWater {
         }
         let current = [0, 1].map(|axis| water.current()[axis] as f32);
         for &(region, level) in settings.fills() {
-            for cell in region.cells(grid) {
-                placing::fill(&mut state, cell, level - water.level(), current);
-            }
+            placing::fill(&mut state, region, level - water.level(), current);
         }
         let mut shallow = Self {
             next: Flow::new(&state.layout),

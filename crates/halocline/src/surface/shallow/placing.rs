@@ -7,7 +7,7 @@ use super::edges::Border;
 use super::state::{SOLID, State};
 use crate::error::{Error, Result, require_finite};
 use crate::nesting::OceanFeed;
-use crate::{Edge, SurfaceSettings};
+use crate::{Edge, Region, SurfaceSettings};
 
 /// A zone moves once the focus is this share of its width from its centre.
 const SLACK: f64 = 1.0 / 32.0;
@@ -37,15 +37,23 @@ pub(super) fn lay(
     }
 }
 
-/// Puts a cell's surface at a height above the water's level. The bed gives way by the rounding of
-/// the depth, so that a level surface is exactly level and stays at rest.
-pub(super) fn fill(state: &mut State, cell: [usize; 2], height: f64, velocity: [f32; 2]) {
-    let (index, height) = (state.layout.index(cell), height as f32);
-    let depth = (height - state.bed[index]).max(0.0);
-    if depth > 0.0 {
-        (state.bed[index], state.floor[index]) = (height - depth, height - depth);
+/// Fills a region to a height above the water's level. That is rounded as coarsely as the greatest
+/// depth will be, and the bed gives way by as little, so that the surface is exactly level.
+pub(super) fn fill(state: &mut State, region: Region, height: f64, velocity: [f32; 2]) {
+    let (cells, layout) = (region.cells(state.grid), state.layout);
+    let beds = cells.clone().map(|cell| state.bed[layout.index(cell)]);
+    let lowest = f64::from(beds.fold(0.0, f32::min));
+    let coarsest = (height.abs() - lowest) as f32;
+    let grain = f64::from(coarsest.next_up() - coarsest);
+    let height = ((height / grain).round() * grain) as f32;
+    for cell in cells {
+        let index = layout.index(cell);
+        let depth = (height - state.bed[index]).max(0.0);
+        if depth > 0.0 {
+            (state.bed[index], state.floor[index]) = (height - depth, height - depth);
+        }
+        state.put(cell, f64::from(depth), velocity);
     }
-    state.put(cell, f64::from(depth), velocity);
 }
 
 pub(super) fn borders(settings: &SurfaceSettings, state: &State, datum: f64) -> [Border; 4] {
@@ -67,12 +75,8 @@ impl ShallowWater {
             if height - datum >= f64::from(SOLID) {
                 return Err(Error::invalid("level", height, "give a height in metres"));
             }
-            fill(
-                &mut state,
-                cell,
-                height - datum,
-                velocity.map(|part| part as f32),
-            );
+            let depth = height - datum - f64::from(state.bed[state.layout.index(cell)]);
+            state.put(cell, depth.max(0.0), velocity.map(|part| part as f32));
         }
         self.borders = borders(&self.settings, &state, datum);
         (self.volume_start, self.volume_in) = (state.volume(), 0.0);

@@ -13,6 +13,9 @@ pub(super) type Lanes<S> = <S as Simd>::f32s;
 /// Slower water is stopped, before its velocity decays into the subnormal numbers, which are slow.
 const STILL: f32 = 1e-12;
 
+/// Water is taken to be trapped in a cell whose discharge is this many times that of its faces.
+const TRAPPED: f32 = 4.0;
+
 /// The constants of one step.
 #[derive(Clone, Copy)]
 pub(super) struct Step {
@@ -225,6 +228,22 @@ impl<S: Simd> Flux<S> {
             across: self.across * share,
         }
     }
+}
+
+/// A discharge after a push. Steps in the bed stop the water's flux but not its momentum, so water
+/// in a pit would keep its speed for ever: a cell keeps only a few times what its faces carry.
+#[inline(always)]
+pub(super) fn pushed<S: Simd>(
+    discharge: Lanes<S>,
+    push: Lanes<S>,
+    mass: [Lanes<S>; 2],
+    ratio: f32,
+) -> Lanes<S> {
+    let most = mass[0]
+        .abs()
+        .max(mass[1].abs())
+        .mul_add(TRAPPED / ratio, push.abs());
+    discharge.min(most).max(-most) + push
 }
 
 /// A cell's new discharge and pace. What is left in a cell that has nearly drained is a small

@@ -391,9 +391,23 @@ impl<S: Simd> Span<'_, S> {
 
             let push_x = (west.along[1] - east.along[0]) + (south.across - north.across);
             let push_y = (south.along[1] - north.along[0]) + (west.across - east.across);
+            let push = [
+                push_x + self.load(&impulse[0], at),
+                push_y + self.load(&impulse[1], at),
+            ];
             let discharge = [
-                self.load(old_x, at) + (push_x + self.load(&impulse[0], at)),
-                self.load(old_y, at) + (push_y + self.load(&impulse[1], at)),
+                scheme::pushed::<S>(
+                    self.load(old_x, at),
+                    push[0],
+                    [west.mass, east.mass],
+                    step.ratio[0],
+                ),
+                scheme::pushed::<S>(
+                    self.load(old_y, at),
+                    push[1],
+                    [south.mass, north.mass],
+                    step.ratio[1],
+                ),
             ];
             let (along_x, along_y) = (self.along_x(reach[1], at), self.along_y(reach, at));
             let reach = (along_x[0].max(along_x[2]))

@@ -1,0 +1,77 @@
+//! The memory that the solver takes, and that a step takes none.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use halocline::{Edge, Ocean, Region, Source, SurfaceSettings, Water, Waves, World};
+
+use crate::support::*;
+
+thread_local! {
+    static BYTES: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: every call is passed on to the system's allocator as it came.
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        BYTES.set(BYTES.get() + layout.size());
+        // SAFETY: the caller keeps the contract, which is the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        // SAFETY: the pointer came from the system's allocator, with this layout.
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+/// The bytes that this thread allocates during some work, and the work's result.
+pub fn allocated_by<T>(work: impl FnOnce() -> T) -> (usize, T) {
+    let before = BYTES.get();
+    let result = work();
+    (BYTES.get() - before, result)
+}
+
+#[test]
+fn a_warm_step_allocates_nothing() {
+    let waves = Waves::jonswap(0.2, 14.0).with_components(16);
+    let mut world = World::new(Ocean::new(Water::default().with_depth(2.0), &waves).unwrap());
+    let spring = Source::new(
+        Region::Circle {
+            center: [0.0; 2],
+            radius: 3.0,
+        },
+        5.0,
+    );
+    let zone = SurfaceSettings::following(80.0, 1.0).with_source(spring);
+    world.set_surface(zone.with_froude_limit(1.0)).unwrap();
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build();
+    pool.unwrap().install(|| {
+        world.step(0.1).unwrap();
+        let (bytes, ()) = allocated_by(|| {
+            for step in 0..20 {
+                world.set_focus([f64::from(step), 0.0, 0.0]);
+                world.step(0.1).unwrap();
+                assert!(world.query([0.0, 75.0, -1.0]).submerged);
+            }
+        });
+        assert_eq!(bytes, 0);
+    });
+}
+
+#[test]
+fn a_cell_takes_under_64_bytes_and_no_more_than_was_foretold() {
+    let plain = SurfaceSettings::fixed([0.0; 2], [512.0; 2], 1.0);
+    let full = (plain.clone().with_froude_limit(1.0)).with_edges([const { Edge::Sponge }; 4]);
+    for settings in [plain, full] {
+        let foretold = settings.memory_bytes() as f64;
+        let (bytes, _) = allocated_by(|| start(settings, 1.0));
+        assert!((0.9 * foretold..=foretold).contains(&(bytes as f64)));
+        assert_below("bytes a cell", bytes as f64 / (512.0 * 512.0), 64.0);
+    }
+}
