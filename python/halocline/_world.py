@@ -10,13 +10,16 @@ from numpy.typing import ArrayLike, NDArray
 from ._native import InputError, Sea
 from ._scene import SceneLike, read_scene, warn
 
+_LEVELS = np.array(["", "ocean", "surface"])
+
 
 @dataclass(frozen=True, eq=False)
 class Samples:
     """The water at some points. Each array has their shape, and vectors a last axis of three."""
 
     height: NDArray[np.float64]
-    """The z of the surface above or below each point, in metres."""
+    """The z of the surface above or below each point, in metres. It is the bed's on dry ground,
+    and minus infinity where there is neither water nor ground."""
     normal: NDArray[np.float64]
     """The surface's upward unit normal there."""
     depth: NDArray[np.float64]
@@ -29,6 +32,42 @@ class Samples:
     """Gauge pressure in Pa; zero in air."""
     submerged: NDArray[np.bool_]
     """Whether each point is under water."""
+    level: NDArray[np.str_]
+    """The table name of the level that answered; empty outside a domain with no ocean round it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """A copy of the surface level's cells. Each field has a row for each `y`."""
+
+    model: str
+    """`"shallow"` or `"dispersive"`."""
+    reason: str
+    """Why that model runs."""
+    x: NDArray[np.float64]
+    """The centres of the columns, in metres."""
+    y: NDArray[np.float64]
+    """The centres of the rows, in metres."""
+    bed: NDArray[np.float64]
+    """The ground's z in metres; NaN on solid land."""
+    height: NDArray[np.float64]
+    """The surface's z in metres, which is the bed's where it is dry."""
+    depth: NDArray[np.float64]
+    """In metres."""
+    velocity: NDArray[np.float64]
+    """In m/s, with a last axis of x and y."""
+    foam: NDArray[np.float64]
+    """The share of each cell that foam covers."""
+
+
+@dataclass(frozen=True)
+class Ledger:
+    """The water in the solvers' cells, in kg; all zero with the ocean alone."""
+
+    mass_start: float
+    mass_end: float
+    mass_in: float
+    """What has crossed the edges, come from sources or been added by relaxation."""
 
 
 @dataclass(frozen=True)
@@ -62,10 +101,28 @@ class Water(ABC):
         state = self._sea().state
         return None if state is None else SeaState(*state)
 
+    @property
+    def surface(self) -> Surface | None:
+        """The cells of the scene's `[surface]` as they are now; None if it has none."""
+        fields = self._sea().surface()
+        if fields is None:
+            return None
+        shape = (fields["y"].size, fields["x"].size)
+        for name in ("bed", "height", "depth", "foam"):
+            fields[name] = fields[name].reshape(shape)
+        fields["velocity"] = fields["velocity"].reshape(*shape, 2)
+        return Surface(**fields)
+
+    @property
+    def ledger(self) -> Ledger:
+        """The account of the water so far."""
+        return Ledger(*self._sea().ledger)
+
     def query(self, points: ArrayLike) -> Samples:
         """The water at points of shape (..., 3), now."""
         array = _coordinates(points, 3)
         fields = self._sea().query(self.time, array.reshape(-1, 3))
+        fields["level"] = _LEVELS[fields["level"]]
         vectors = ("normal", "velocity", "acceleration")
         return Samples(
             **{
@@ -89,7 +146,7 @@ class World(Water):
     """The water alone. `scene` is a path, a built-in scene's name, or a dict with the same keys."""
 
     def __init__(self, scene: SceneLike = None) -> None:
-        read = read_scene(scene)
+        read = self._scene = read_scene(scene)
         self._water, self._step, self._steps = read.sea(), read.step, 0
         self.warnings: list[str] = list(dict.fromkeys([*read.warnings, *self._water.warnings]))
         warn(self.warnings)
@@ -106,11 +163,32 @@ class World(Water):
         """Takes `count` steps of the scene's `run.step`."""
         if operator.index(count) < 0:
             raise InputError(f"count is {count}: give zero or more steps")
-        self._steps += int(count)
+        if not self._water.has_surface:
+            self._steps += int(count)
+            return
+        for _ in range(count):
+            self._water.step(self._step)
+            self._steps += 1
+        news = [warning for warning in self._water.warnings if warning not in self.warnings]
+        if news:
+            self.warnings.extend(news)
+            warn(news)
+
+    @property
+    def focus(self) -> NDArray[np.float64]:
+        """The point that a `[surface]` with a `radius` is centred on. Set it to move the zone."""
+        return np.array(self._water.focus)
+
+    @focus.setter
+    def focus(self, at: ArrayLike) -> None:
+        point = _coordinates(at, 3)
+        if point.ndim != 1:
+            raise InputError(f"focus has shape {point.shape}: give one point")
+        self._water.focus = point.tolist()
 
     def reset(self) -> None:
-        """Returns to time 0."""
-        self._steps = 0
+        """Returns to time 0, and to the scene's own focus."""
+        self._water, self._steps = self._scene.sea(), 0
 
 
 def _coordinates(points: ArrayLike, count: int) -> NDArray[np.float64]:

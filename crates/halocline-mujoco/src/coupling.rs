@@ -7,10 +7,11 @@
 use std::sync::Arc;
 
 use glam::DVec3;
-use halocline::{BodyId, BodySettings, Load, Ocean, World};
+use halocline::{BodyId, BodySettings, Load, World};
 use nalgebra::{Matrix6, Vector6};
 
 use crate::chain::{Chain, acting_at, vector};
+use crate::focus::Focus;
 use crate::links::{Links, find};
 use crate::mocap::Mocap;
 use crate::{Data, Error, Host, Link, Model, Options, Stage, simple};
@@ -48,6 +49,7 @@ pub struct Coupling {
     world: World,
     coupled: Vec<Coupled>,
     mocaps: Vec<Mocap>,
+    focus: Option<Focus>,
     /// MuJoCo's clock when the world's was last set or advanced.
     clock: f64,
     /// The length of a step that has been evaluated there, but not committed.
@@ -57,23 +59,23 @@ pub struct Coupling {
 
 impl Coupling {
     /// Couples every link that can move, from its geoms and from what `links` say of it.
-    pub fn new(model: Model, ocean: Ocean, links: Vec<Link>) -> Result<Self, Error> {
+    pub fn new(model: Model, world: World, links: Vec<Link>) -> Result<Self, Error> {
         let mocaps = (0..model.body_mocapid.len())
             .filter(|&body| model.body_mocapid[body] >= 0)
             .map(Mocap::new)
             .collect();
         let (links, mut warnings) = (Arc::new(Links::new(model, links)?), Vec::new());
-        let moving = links.moving(ocean.water().density(), &mut warnings)?;
+        let moving = links.moving(world.ocean().water().density(), &mut warnings)?;
         if moving.is_empty() {
             warnings
                 .push("no body has both a joint and a geom, so the water moves nothing".to_owned());
         }
-        let world = World::new(ocean);
         let mut coupling = Self {
             links,
             world,
             coupled: Vec::new(),
             mocaps,
+            focus: None,
             clock: 0.0,
             pending: None,
             warnings,
@@ -99,6 +101,26 @@ impl Coupling {
     /// The water.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// Makes the world's focus follow the named body's origin, at `offset` metres in world axes.
+    pub fn set_focus(&mut self, body: &str, offset: [f64; 3]) -> Result<(), Error> {
+        let body = find("body", body, &self.links.model.body_names)?;
+        self.focus = Some(Focus::new(body, offset));
+        Ok(())
+    }
+
+    /// The water at MuJoCo's clock. Unlike [`world`](Self::world), it takes in a step that MuJoCo
+    /// has made since [`apply`](Self::apply), and any reset.
+    pub fn present_world<H: Host>(&mut self, host: &mut H) -> Result<&World, H::Error> {
+        self.catch_up(host.time())?;
+        if let Some(focus) = self.focus.as_mut().filter(|focus| !focus.is_placed()) {
+            host.run(Stage::Position)?;
+            focus
+                .follow(&host.data(), &mut self.world)
+                .map_err(Error::from)?;
+        }
+        Ok(&self.world)
     }
 
     /// What the user should know of the model and the sea.
@@ -133,6 +155,7 @@ impl Coupling {
     /// This happens by itself whenever MuJoCo's clock is found to have been set.
     pub fn restart_at(&mut self, time: f64) {
         self.world.restart_at(time);
+        self.focus.iter_mut().for_each(Focus::forget);
         self.mocaps
             .iter_mut()
             .for_each(|mocap| *mocap = Mocap::new(mocap.body));
@@ -244,6 +267,9 @@ impl Coupling {
     ) -> Result<bool, H::Error> {
         self.catch_up(time)?;
         let mut data = host.data();
+        if let Some(focus) = &mut self.focus {
+            focus.follow(&data, &mut self.world).map_err(Error::from)?;
+        }
         self.follow(&data, options.timestep, stepping);
         self.world.evaluate(options.timestep).map_err(Error::from)?;
         self.pending = Some(options.timestep);

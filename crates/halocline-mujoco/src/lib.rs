@@ -5,6 +5,7 @@
 
 mod chain;
 mod coupling;
+mod focus;
 mod host;
 mod links;
 mod mocap;

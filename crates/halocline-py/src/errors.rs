@@ -24,7 +24,8 @@ impl From<halocline_mujoco::Error> for Failure {
     fn from(error: halocline_mujoco::Error) -> Self {
         use halocline_mujoco::Error::{Diverged, Engine};
         Self(match error {
-            Diverged(_) | Engine(halocline::Error::NonFinite { .. }) => {
+            Diverged(_)
+            | Engine(halocline::Error::NonFinite { .. } | halocline::Error::Unstable { .. }) => {
                 SimulationError::new_err(error.to_string())
             }
             _ => bad_input(error),

@@ -41,8 +41,9 @@ impl Scene {
         self.0.warnings().to_vec()
     }
 
-    /// The scene's water, under its own gravity.
-    fn sea(&self) -> PyResult<Sea> {
-        self.0.ocean(self.0.gravity()).map(Sea).map_err(bad_input)
+    /// The scene's water at time 0, under its own gravity.
+    fn sea(&self, py: Python) -> PyResult<Sea> {
+        let world = py.detach(|| self.0.world(self.0.gravity()));
+        world.map(Sea).map_err(bad_input)
     }
 }

@@ -1,12 +1,14 @@
-//! The water, asked about arrays of points.
+//! The water: stepped alone, and asked about arrays of points.
 
-use halocline::{Ocean, WaterSample};
+use halocline::{SolverLevel, WaterSample, World};
 use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-#[pyclass(frozen, module = "halocline._native")]
-pub(crate) struct Sea(pub Ocean);
+use crate::errors::Failure;
+
+#[pyclass(module = "halocline._native")]
+pub(crate) struct Sea(pub World);
 
 #[pymethods]
 impl Sea {
@@ -18,7 +20,7 @@ impl Sea {
     /// Significant height, peak period, wavelength and direction in degrees; None if it is calm.
     #[getter]
     fn state(&self) -> Option<(f64, f64, f64, f64)> {
-        let sea = self.0.sea_state()?;
+        let sea = self.0.ocean().sea_state()?;
         Some((
             sea.significant_height,
             sea.peak_period,
@@ -27,7 +29,58 @@ impl Sea {
         ))
     }
 
-    /// Flat arrays by name, for C-ordered points of three coordinates each.
+    #[getter]
+    fn has_surface(&self) -> bool {
+        self.0.surface().is_some()
+    }
+
+    /// The mass at the start, the mass now and the mass that has come in.
+    #[getter]
+    fn ledger(&self) -> (f64, f64, f64) {
+        let ledger = self.0.ledger();
+        (ledger.mass_start, ledger.mass_end, ledger.mass_in)
+    }
+
+    #[getter]
+    fn focus(&self) -> [f64; 3] {
+        self.0.focus()
+    }
+
+    #[setter]
+    fn set_focus(&mut self, at: [f64; 3]) {
+        self.0.set_focus(at);
+    }
+
+    fn step(&mut self, py: Python, dt: f64) -> PyResult<()> {
+        let stepped = py.detach(|| self.0.step(dt));
+        Ok(stepped.map_err(|error| Failure::from(halocline_mujoco::Error::from(error)))?)
+    }
+
+    /// The surface level's model and its reason, and its fields as flat arrays, by name.
+    fn surface<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let Some(surface) = self.0.surface() else {
+            return Ok(None);
+        };
+        let (grid, fields) = (surface.grid(), PyDict::new(py));
+        fields.set_item("model", surface.choice().model.name())?;
+        fields.set_item("reason", &surface.choice().reason)?;
+        for (axis, name) in ["x", "y"].into_iter().enumerate() {
+            let centers = (0..grid.counts()[axis]).map(|index| grid.center([index; 2])[axis]);
+            fields.set_item(name, PyArray1::from_iter(py, centers))?;
+        }
+        let scalars =
+            |pick: &dyn Fn([usize; 2]) -> f64| PyArray1::from_iter(py, grid.cells().map(pick));
+        fields.set_item("bed", scalars(&|cell| surface.bed(cell)))?;
+        fields.set_item("height", scalars(&|cell| surface.height(cell)))?;
+        fields.set_item("depth", scalars(&|cell| surface.depth(cell)))?;
+        fields.set_item("foam", scalars(&|cell| surface.foam(cell)))?;
+        let velocities = grid.cells().flat_map(|cell| surface.velocity(cell));
+        fields.set_item("velocity", PyArray1::from_iter(py, velocities))?;
+        Ok(Some(fields))
+    }
+
+    /// Flat arrays by name, for C-ordered points of three coordinates each. The ocean alone has no
+    /// state and answers for any `time`; a surface level answers for its own.
     fn query<'py>(
         &self,
         py: Python<'py>,
@@ -36,7 +89,10 @@ impl Sea {
     ) -> PyResult<Bound<'py, PyDict>> {
         let points = points.as_slice()?.as_chunks().0.to_vec();
         let mut samples = vec![WaterSample::default(); points.len()];
-        py.detach(|| self.0.query_many(time, &points, &mut samples));
+        py.detach(|| match self.has_surface() {
+            true => self.0.query_many(&points, &mut samples),
+            false => self.0.ocean().query_many(time, &points, &mut samples),
+        });
 
         let scalars =
             |pick: fn(&WaterSample) -> f64| PyArray1::from_iter(py, samples.iter().map(pick));
@@ -54,6 +110,13 @@ impl Sea {
             "submerged",
             PyArray1::from_iter(py, samples.iter().map(|sample| sample.submerged)),
         )?;
+        // An index into the package's names of the levels.
+        let level = |sample: &WaterSample| match sample.level {
+            None => 0_u8,
+            Some(SolverLevel::Ocean) => 1,
+            Some(_) => 2,
+        };
+        fields.set_item("level", PyArray1::from_iter(py, samples.iter().map(level)))?;
         Ok(fields)
     }
 
@@ -66,7 +129,11 @@ impl Sea {
     ) -> PyResult<Bound<'py, PyArray1<f64>>> {
         let points = points.as_slice()?.as_chunks().0.to_vec();
         let mut heights = vec![0.0; points.len()];
-        py.detach(|| self.0.heights(time, &points, &mut heights));
+        py.detach(|| match self.has_surface() {
+            true => (heights.iter_mut().zip(&points))
+                .for_each(|(height, &[x, y])| *height = self.0.query([x, y, 0.0]).height),
+            false => self.0.ocean().heights(time, &points, &mut heights),
+        });
         Ok(PyArray1::from_vec(py, heights))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use halocline::{Ocean, Wrench};
+use halocline::{World, Wrench};
 use halocline_mujoco::{Coupling, Host, Link};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -21,7 +21,9 @@ const STEPS_BETWEEN_SIGNALS: u64 = 64;
 #[pyclass(frozen, subclass, module = "halocline._native")]
 pub(crate) struct Stepper {
     coupled: Mutex<Coupled>,
-    ocean: Mutex<Ocean>,
+    /// The water as they see it. A surface level changes, so it is here only while a step that has
+    /// callbacks is under way.
+    shown: Mutex<Option<World>>,
     scene: Py<Scene>,
     /// Python's check of the model's options, which may mend them.
     review: Py<PyAny>,
@@ -35,7 +37,7 @@ struct Coupled {
 
 fn couple(py: Python, mujoco: &Mujoco, scene: &Scene) -> PyResult<Coupling> {
     let gravity = mujoco.premises().gravity[2].abs();
-    let ocean = scene.0.ocean(gravity).map_err(bad_input)?;
+    let world = py.detach(|| scene.0.world(gravity)).map_err(bad_input)?;
     let link = |link: &halocline_scene::Link| {
         Link::new(link.name())
             .with_ignored(link.ignore().to_vec())
@@ -46,9 +48,35 @@ fn couple(py: Python, mujoco: &Mujoco, scene: &Scene) -> PyResult<Coupling> {
         model::read(&mujoco.model(py)?)?,
         scene.0.links().iter().map(link).collect(),
     );
-    Ok(py
-        .detach(|| Coupling::new(model, ocean, links))
-        .map_err(Failure::from)?)
+    let coupling = py.detach(|| Coupling::new(model, world, links));
+    let mut coupling = coupling.map_err(Failure::from)?;
+    if let Some((body, offset)) = scene.0.focus_body() {
+        let followed = coupling.set_focus(body, offset);
+        followed.map_err(|error| bad_input(format!("in the scene's [focus], {error}")))?;
+    }
+    Ok(coupling)
+}
+
+/// The water, if it is the ocean alone and so the same at every step.
+fn steady_water(world: &World) -> Option<World> {
+    world
+        .surface()
+        .is_none()
+        .then(|| World::new(world.ocean().clone()))
+}
+
+fn has_callbacks(py: Python) -> PyResult<bool> {
+    let module = py.import("mujoco")?;
+    for name in ["get_mjcb_control", "get_mjcb_passive", "get_mjcb_sensor"] {
+        if !module.call_method0(name)?.is_none() {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn busy() -> PyErr {
+    SimulationError::new_err("the simulation is in mid-step: call this between steps")
 }
 
 impl Stepper {
@@ -61,7 +89,7 @@ impl Stepper {
             self.review.call0(py)?;
             if held.mujoco.premises().gravity != held.premises.gravity {
                 held.coupling = couple(py, &held.mujoco, self.scene.get())?;
-                *self.ocean() = held.coupling.world().ocean().clone();
+                *self.shown() = steady_water(held.coupling.world());
             }
             held.premises = held.mujoco.premises();
         }
@@ -69,13 +97,11 @@ impl Stepper {
     }
 
     fn hold(&self, py: Python) -> PyResult<MutexGuard<'_, Coupled>> {
-        let busy =
-            || SimulationError::new_err("the simulation is in mid-step: call this between steps");
         self.try_hold(py)?.ok_or_else(busy)
     }
 
-    fn ocean(&self) -> MutexGuard<'_, Ocean> {
-        self.ocean.lock().unwrap_or_else(PoisonError::into_inner)
+    fn shown(&self) -> MutexGuard<'_, Option<World>> {
+        self.shown.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -92,14 +118,14 @@ impl Stepper {
         review.call0(model.py())?;
         let mujoco = Mujoco::new(model, data, scalars)?;
         let coupling = couple(model.py(), &mujoco, scene.get())?;
-        let ocean = Mutex::new(coupling.world().ocean().clone());
+        let shown = Mutex::new(steady_water(coupling.world()));
         Ok(Self {
             coupled: Mutex::new(Coupled {
                 premises: mujoco.premises(),
                 mujoco,
                 coupling,
             }),
-            ocean,
+            shown,
             scene,
             review,
         })
@@ -113,9 +139,19 @@ impl Stepper {
         let Coupled {
             mujoco, coupling, ..
         } = &mut *self.hold(py)?;
+        let has_surface = coupling.world().surface().is_some();
+        let is_watched = has_surface && has_callbacks(py)?;
         for taken in 1..=count {
-            coupling.step(&mut mujoco.lend(py))?;
-            if taken % STEPS_BETWEEN_SIGNALS == 0 {
+            if is_watched {
+                let world = coupling.present_world(&mut mujoco.lend(py))?.clone();
+                *self.shown() = Some(world);
+            }
+            let stepped = coupling.step(&mut mujoco.lend(py));
+            if is_watched {
+                *self.shown() = None;
+            }
+            stepped?;
+            if has_surface || taken % STEPS_BETWEEN_SIGNALS == 0 {
                 py.check_signals()?;
             }
         }
@@ -157,8 +193,17 @@ impl Stepper {
     }
 
     fn _sea(&self, py: Python) -> PyResult<Sea> {
-        drop(self.try_hold(py)?);
-        Ok(Sea(self.ocean().clone()))
+        let (mut held, shown) = (self.try_hold(py)?, self.shown().clone());
+        match (shown, held.as_deref_mut()) {
+            (Some(world), _) => Ok(Sea(world)),
+            (
+                None,
+                Some(Coupled {
+                    mujoco, coupling, ..
+                }),
+            ) => Ok(Sea(coupling.present_world(&mut mujoco.lend(py))?.clone())),
+            (None, None) => Err(busy()),
+        }
     }
 
     fn _warnings(&self, py: Python) -> PyResult<Vec<String>> {
@@ -188,7 +233,17 @@ impl Stepper {
         let Coupled {
             mujoco, coupling, ..
         } = &mut *self.hold(py)?;
-        let seen = coupling.observe(&mut mujoco.lend(py), body)?;
+        // Observing runs the callbacks too.
+        let has_surface = coupling.world().surface().is_some();
+        if has_surface {
+            let world = coupling.present_world(&mut mujoco.lend(py))?.clone();
+            *self.shown() = Some(world);
+        }
+        let seen = coupling.observe(&mut mujoco.lend(py), body);
+        if has_surface {
+            *self.shown() = None;
+        }
+        let seen = seen?;
         let pair = |wrench: Wrench| (wrench.force, wrench.torque);
         let parts = PyDict::new(py);
         for (name, wrench) in seen.load.parts(seen.acceleration).named() {

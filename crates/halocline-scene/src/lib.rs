@@ -19,6 +19,7 @@ mod builtin;
 mod document;
 mod error;
 mod figures;
+mod level_file;
 mod mesh_file;
 mod ndbc;
 #[cfg(feature = "run")]
@@ -27,6 +28,7 @@ mod rotation;
 #[cfg(feature = "run")]
 mod run;
 mod scene;
+mod terrain;
 mod text;
 mod units;
 

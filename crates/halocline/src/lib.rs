@@ -12,7 +12,7 @@ mod world;
 
 pub use body::{BodySettings, Load, LoadParts, Matrix6, Motion, Overrides, Thruster, Wrench};
 pub use error::{Error, Result};
-pub use geometry::{Form, Hydrostatics, Mesh, Part, RightingArm, Shape, Solid};
+pub use geometry::{DistanceField, Form, Hydrostatics, Mesh, Part, RightingArm, Shape, Solid};
 pub use math::simd_name;
 pub use nesting::{Ledger, SolverLevel};
 pub use ocean::{

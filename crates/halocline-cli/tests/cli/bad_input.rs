@@ -50,7 +50,7 @@ fn bad_scenes() {
         &format!("a = {}", "[".repeat(100_000)),
         &["bad.toml:1:"],
     );
-    for table in ["surface", "particles", "lattice", "stokes", "smoke"] {
+    for table in ["particles", "lattice", "stokes", "smoke"] {
         assert_refused(
             &sandbox,
             &format!("\n[{table}]\ncell = 0.1"),

@@ -39,6 +39,7 @@ pub struct Simulation {
     /// The step that the loads and the bodies' plans hold for, while they are up to date.
     planned: Option<f64>,
     in_water: Duration,
+    advancing: Duration,
 }
 
 impl Simulation {
@@ -50,6 +51,7 @@ impl Simulation {
             bodies: Vec::new(),
             planned: None,
             in_water: Duration::ZERO,
+            advancing: Duration::ZERO,
         }
     }
 
@@ -75,7 +77,7 @@ impl Simulation {
         }
         let started = Instant::now();
         let advanced = self.world.advance(dt);
-        self.in_water += started.elapsed();
+        self.advancing += started.elapsed();
         advanced
     }
 
@@ -116,7 +118,12 @@ impl Simulation {
 
     /// The wall time spent so far in working out the water's loads, in seconds.
     pub fn water_seconds(&self) -> f64 {
-        self.in_water.as_secs_f64()
+        (self.in_water + self.advancing).as_secs_f64()
+    }
+
+    /// The part of that time spent in moving the water on, which is nearly all the surface level's.
+    pub fn advancing_seconds(&self) -> f64 {
+        self.advancing.as_secs_f64()
     }
 
     fn body(&self, id: BodyId) -> &Body {

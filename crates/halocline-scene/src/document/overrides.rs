@@ -7,7 +7,9 @@ use super::{Node, Origin, Value, nearest, shortened};
 use crate::InputError;
 
 /// Keys that hold a list of tables.
-const TABLE_LISTS: [&str; 4] = ["body", "link", "probe", "thruster"];
+const TABLE_LISTS: [&str; 7] = [
+    "body", "link", "probe", "thruster", "fill", "source", "drain",
+];
 
 /// Keys that say the same thing in two ways, so that setting one withdraws the file's other.
 const ALTERNATIVES: [(&[&str], &[&str]); 3] = [

@@ -66,9 +66,8 @@ impl<'a> Chart<'a> {
         }
     }
 
-    pub fn with_height(mut self, height: f64) -> Self {
-        self.size[1] = height;
-        self
+    pub fn with_size(self, size: [f64; 2]) -> Self {
+        Self { size, ..self }
     }
 
     /// Keeps rounding noise from being magnified until it looks like motion.

@@ -1,6 +1,7 @@
 //! The sea seen from above at the end of the run, with the bodies' tracks.
 
 use base64::Engine;
+use glam::DVec3;
 use halocline::{Motion, Ocean, Solid};
 
 use super::Report;
@@ -18,7 +19,7 @@ const ASPECT: f64 = (FRAME[0][1] - FRAME[0][0]) / (FRAME[1][0] - FRAME[1][1]);
 const MOST_WAVES_ACROSS: f64 = 50.0;
 /// A bound on nodes times components, which keeps the map a small part of a run's cost.
 const MOST_WORK: f64 = 2e7;
-const MOST_LABELS: usize = 16;
+pub(super) const MOST_LABELS: usize = 16;
 
 /// From trough to crest.
 const SEA_COLOURS: [[f64; 3]; 5] = [
@@ -28,7 +29,7 @@ const SEA_COLOURS: [[f64; 3]; 5] = [
     [98.0, 172.0, 196.0],
     [218.0, 240.0, 240.0],
 ];
-const TRACK_COLOURS: [&str; 6] = [
+pub(super) const TRACK_COLOURS: [&str; 6] = [
     "#ffd23f", "#ff6b57", "#ffa9e7", "#a8f07a", "#ffab5e", "#d3c0ff",
 ];
 
@@ -80,7 +81,7 @@ impl Report<'_> {
             .bodies
             .iter()
             .zip(tracks)
-            .map(|(body, (_, pose))| outline(body.settings.solid(), pose))
+            .map(|(body, (_, pose))| outline(body.settings.solid().mesh().vertices(), pose))
             .collect();
         let wavelength = self.ocean.sea_state().map(|sea| sea.wavelength);
         let everything = (tracks.iter().flat_map(|(track, _)| track.points()))
@@ -133,7 +134,7 @@ impl Report<'_> {
         }
     }
 
-    fn fixed_probes(&self) -> impl Iterator<Item = (&str, [f64; 2])> {
+    pub(super) fn fixed_probes(&self) -> impl Iterator<Item = (&str, [f64; 2])> {
         let fixed = self.scene.probes.iter().filter(|probe| !probe.follows);
         fixed
             .take(MOST_LABELS)
@@ -170,9 +171,9 @@ impl Report<'_> {
                 out,
                 "<image {frame} preserveAspectRatio=\"none\" href=\"data:image/png;base64,{png}\"/>"
             );
-            write_colour_bar(out, reach);
+            write_colour_bar(out, FRAME, [-reach, reach], "elevation", |share| share);
         }
-        write_axes(out, window);
+        write_axes(out, window.axes());
         // An inner picture clips what strays outside the window.
         put!(
             out,
@@ -256,7 +257,7 @@ impl Report<'_> {
 }
 
 /// Writes each label at its place, or above it if an earlier label is there.
-fn write_labels(out: &mut String, labels: &[(&str, [f64; 2])]) {
+pub(super) fn write_labels(out: &mut String, labels: &[(&str, [f64; 2])]) {
     let mut taken: Vec<[f64; 3]> = Vec::new();
     for &(name, [x, mut y]) in labels {
         let half_width = 3.8 * name.chars().count() as f64;
@@ -276,9 +277,10 @@ fn write_labels(out: &mut String, labels: &[(&str, [f64; 2])]) {
     }
 }
 
-fn write_axes(out: &mut String, window: Window) {
-    let [[left, right], [bottom, top]] = FRAME;
-    let [x, y] = window.axes();
+pub(super) fn write_axes(out: &mut String, [x, y]: [Axis; 2]) {
+    let [[left, right], [bottom, top]] = [x.pixels, y.pixels];
+    let y_ticks = y.ticks(80.0_f64.min(0.4 * (bottom - top)));
+    let widest = y_ticks.iter().map(|(_, label)| label.chars().count()).max();
     for (at, label) in x.ticks(80.0) {
         put!(
             out,
@@ -286,7 +288,7 @@ fn write_axes(out: &mut String, window: Window) {
             bottom + 17.0
         );
     }
-    for (at, label) in y.ticks(80.0) {
+    for (at, label) in y_ticks {
         put!(out, "<path class=\"axis\" d=\"M{left} {at:.1}h-4\"/>");
         put!(
             out,
@@ -303,33 +305,43 @@ fn write_axes(out: &mut String, window: Window) {
     );
     put!(
         out,
-        "<text transform=\"translate(10 {}) rotate(-90)\">y (m)</text>",
+        "<text transform=\"translate({} {}) rotate(-90)\">y (m)</text>",
+        (left - 16.0 - 6.5 * widest.unwrap_or(0).max(4) as f64).max(10.0),
         0.5 * (bottom + top)
     );
 }
 
-fn write_colour_bar(out: &mut String, reach: f64) {
-    let [[_, right], [bottom, top]] = FRAME;
+/// `shade` gives the place among the sea's colours of each share of the `range`.
+pub(super) fn write_colour_bar(
+    out: &mut String,
+    [[_, right], [bottom, top]]: [[f64; 2]; 2],
+    range: [f64; 2],
+    quantity: &str,
+    shade: impl Fn(f64) -> f64,
+) {
     let x = right + 14.0;
-    out.push_str("<linearGradient id=\"sea\" x2=\"0\" y1=\"1\" y2=\"0\">");
-    for stop in 0..SEA_COLOURS.len() {
-        let fraction = stop as f64 / (SEA_COLOURS.len() - 1) as f64;
+    put!(
+        out,
+        "<linearGradient id=\"{quantity}\" x2=\"0\" y1=\"1\" y2=\"0\">"
+    );
+    for stop in 0..=20 {
+        let fraction = f64::from(stop) / 20.0;
         put!(
             out,
             "<stop offset=\"{fraction}\" stop-color=\"{}\"/>",
-            css_colour(fraction)
+            css_colour(shade(fraction))
         );
     }
     put!(
         out,
-        "</linearGradient><rect x=\"{x}\" y=\"{top}\" width=\"12\" height=\"{}\" fill=\"url(#sea)\"/>",
+        "</linearGradient><rect x=\"{x}\" y=\"{top}\" width=\"12\" height=\"{}\" fill=\"url(#{quantity})\"/>",
         bottom - top
     );
     let axis = Axis {
-        range: [-reach, reach],
+        range,
         pixels: [bottom, top],
     };
-    for (at, label) in axis.ticks(70.0) {
+    for (at, label) in axis.ticks(70.0_f64.min(0.3 * (bottom - top))) {
         put!(out, "<path class=\"axis\" d=\"M{} {at:.1}h3\"/>", x + 12.0);
         put!(
             out,
@@ -340,8 +352,8 @@ fn write_colour_bar(out: &mut String, reach: f64) {
     }
     put!(
         out,
-        "<text class=\"end\" x=\"{}\" y=\"{}\">elevation (m)</text>",
-        SIZE[0],
+        "<text class=\"end\" x=\"{}\" y=\"{}\">{quantity} (m)</text>",
+        right + 80.0,
         bottom + 34.0
     );
 }
@@ -383,10 +395,15 @@ fn surface_picture(ocean: &Ocean, time: f64, window: Window) -> Option<(Vec<u8>,
     Some((png, reach))
 }
 
-fn colour(fraction: f64) -> [u8; 3] {
-    let place = fraction * (SEA_COLOURS.len() - 1) as f64;
-    let stop = (place as usize).min(SEA_COLOURS.len() - 2);
-    let (from, to) = (SEA_COLOURS[stop], SEA_COLOURS[stop + 1]);
+pub(super) fn colour(fraction: f64) -> [u8; 3] {
+    blend(&SEA_COLOURS, fraction)
+}
+
+/// The colour at a fraction of the way along evenly spaced stops.
+pub(super) fn blend(stops: &[[f64; 3]], fraction: f64) -> [u8; 3] {
+    let place = fraction * (stops.len() - 1) as f64;
+    let stop = (place as usize).min(stops.len() - 2);
+    let (from, to) = (stops[stop], stops[stop + 1]);
     [0, 1, 2]
         .map(|part| (from[part] + (place - stop as f64) * (to[part] - from[part])).round() as u8)
 }
@@ -396,14 +413,38 @@ fn css_colour(fraction: f64) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
 }
 
+/// Few enough of a solid's vertices to outline it in every frame: the furthest in each of a spiral
+/// of directions, which is squashed as the solid is.
+pub(super) fn extreme_points(solid: &Solid) -> Vec<[f64; 3]> {
+    const DIRECTIONS: usize = 300;
+    const GOLDEN_ANGLE: f64 = 2.399_963_229_728_653;
+    let (vertices, [low, high]) = (solid.mesh().vertices(), solid.bounds());
+    let furthest = |index: usize| {
+        let z = (2 * index + 1) as f64 / DIRECTIONS as f64 - 1.0;
+        let (sine, cosine) = (GOLDEN_ANGLE * index as f64).sin_cos();
+        let ring = (1.0 - z * z).sqrt();
+        let direction =
+            DVec3::new(ring * cosine, ring * sine, z) / (DVec3::from(high) - DVec3::from(low));
+        let reach = |vertex: &[f64; 3]| direction.dot((*vertex).into());
+        vertices
+            .iter()
+            .copied()
+            .max_by(|a, b| reach(a).total_cmp(&reach(b)))
+    };
+    match vertices.len() {
+        ..=DIRECTIONS => vertices.to_vec(),
+        _ => (0..DIRECTIONS).filter_map(furthest).collect(),
+    }
+}
+
 /// A body's convex outline seen from above: its furthest points in a ring of directions.
-fn outline(solid: &Solid, pose: &Motion) -> Vec<[f64; 2]> {
+pub(super) fn outline(vertices: &[[f64; 3]], pose: &Motion) -> Vec<[f64; 2]> {
     const DIRECTIONS: u32 = 90;
     let place = |&vertex: &[f64; 3]| {
         let [x, y, _] = rotate(pose.orientation, vertex);
         [pose.position[0] + x, pose.position[1] + y]
     };
-    let points: Vec<_> = solid.mesh().vertices().iter().map(place).collect();
+    let points: Vec<_> = vertices.iter().map(place).collect();
     let furthest = |index: u32| {
         let (sine, cosine) =
             (std::f64::consts::TAU * f64::from(index) / f64::from(DIRECTIONS)).sin_cos();

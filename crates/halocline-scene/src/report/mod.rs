@@ -1,12 +1,14 @@
 //! `report.html`: one page that needs no script, font or network.
 
 mod chart;
+mod film;
 mod history;
 mod html;
 mod map;
 mod recording;
+mod surface;
 
-use halocline::{Ocean, SeaState};
+use halocline::{Ocean, SeaState, World};
 
 use crate::figures::{counted, figure, rounded, triple};
 use crate::run::BuiltBody;
@@ -15,6 +17,7 @@ use chart::Chart;
 use history::Series;
 use html::{Escaped, put, table};
 
+pub(crate) use film::film_bytes;
 pub(crate) use recording::{BodyState, Recording};
 
 /// How every report begins.
@@ -24,6 +27,7 @@ const MOST_WARNINGS: usize = 50;
 
 pub(crate) struct Report<'a> {
     pub scene: &'a Scene,
+    pub world: &'a World,
     pub ocean: &'a Ocean,
     pub bodies: &'a [BuiltBody],
     pub recording: &'a Recording,
@@ -47,7 +51,12 @@ impl Report<'_> {
         );
         self.write_heading(out);
         self.write_alerts(out);
-        self.write_sea(out);
+        if let Some(surface) = self.world.surface() {
+            self.write_surface(out, surface, self.world.ledger());
+        }
+        if self.world.surface().is_none() || self.ocean.sea_state().is_some() {
+            self.write_sea(out);
+        }
         self.write_bodies(out);
         self.write_probes(out);
         self.write_cost(out);
@@ -80,6 +89,12 @@ impl Report<'_> {
         let sea = self.ocean.sea_state().map_or("calm".to_owned(), |sea| {
             format!("{} m", rounded(sea.significant_height, 3))
         });
+        let water = match self.world.surface() {
+            Some(surface) if self.ocean.sea_state().is_none() => {
+                ("Cells", surface.size().to_string())
+            }
+            _ => ("Wave height", sea),
+        };
         for (name, value) in [
             ("Simulated", format!("{} s", rounded(outcome.time, 6))),
             (
@@ -90,7 +105,7 @@ impl Report<'_> {
                 "Against real time",
                 format!("{}×", rounded(outcome.time / outcome.wall_seconds, 2)),
             ),
-            ("Wave height", sea),
+            water,
             ("Bodies", self.bodies.len().to_string()),
             ("Warnings", outcome.warnings.len().to_string()),
         ] {
@@ -190,7 +205,7 @@ impl Report<'_> {
         });
         let chart = Chart::new("Wave spectrum", unit, "frequency (Hz)", [0.0, highest]);
         chart
-            .with_height(200.0)
+            .with_size([360.0, 200.0])
             .filled()
             .with_line("", points)
             .write(out);
@@ -316,6 +331,9 @@ impl Report<'_> {
             return;
         }
         out.push_str("<h2>Probes</h2>\n");
+        if self.world.surface().is_some() {
+            self.write_gauges(out);
+        }
         for (probe, series) in self.scene.probes.iter().zip(&self.recording.probes) {
             let place = if probe.follows { " from the focus" } else { "" };
             put!(out, "<div class=\"card\"><h3>{}</h3>", Escaped(&probe.name));
@@ -332,7 +350,11 @@ impl Report<'_> {
                 );
             }
             out.push_str("</p><div class=\"charts\">\n");
-            self.plot(out, "Surface", "z, m", 1e-4, &[("", &series.height)]);
+            // The gauges above already show the surface.
+            match self.world.surface().is_some() && !series.depth.points().is_empty() {
+                true => self.plot(out, "Depth", "m", 1e-4, &[("", &series.depth)]),
+                false => self.plot(out, "Surface", "z, m", 1e-4, &[("", &series.height)]),
+            }
             self.plot(
                 out,
                 "Velocity when under water",
@@ -353,16 +375,20 @@ impl Report<'_> {
 
     fn write_cost(&self, out: &mut String) {
         let outcome = self.outcome;
-        let rest = (outcome.wall_seconds - outcome.setup_seconds - outcome.water_seconds).max(0.0);
+        let rest = (outcome.wall_seconds
+            - outcome.setup_seconds
+            - outcome.ocean_seconds
+            - outcome.surface_seconds)
+            .max(0.0);
         let steps = outcome.steps.to_string();
         let components = counted(self.ocean.component_count(), "component", "components");
-        let parts = [
+        let mut parts = vec![
             (
                 "ocean, with its loads on bodies",
                 "time-accurate",
                 steps.clone(),
                 components,
-                outcome.water_seconds,
+                outcome.ocean_seconds,
             ),
             (
                 "rigid bodies and output",
@@ -379,6 +405,25 @@ impl Report<'_> {
                 outcome.setup_seconds,
             ),
         ];
+        if let Some(surface) = self.world.surface() {
+            let (steps, cells) = (
+                surface.steps().to_string(),
+                counted(surface.size(), "cell", "cells"),
+            );
+            parts.insert(
+                1,
+                (
+                    "surface",
+                    "time-accurate",
+                    steps,
+                    cells,
+                    outcome.surface_seconds,
+                ),
+            );
+            if !surface.has_water_outside() {
+                parts.remove(0);
+            }
+        }
         out.push_str("<h2>Cost by level</h2>\n<div class=\"card\"><div class=\"shares\">");
         let percent = |seconds: f64| 100.0 * seconds / outcome.wall_seconds.max(1e-9);
         for (index, part) in parts.iter().enumerate() {

@@ -2,7 +2,9 @@
 
 use halocline::{Motion, WaterSample, Wrench};
 
+use super::film::Film;
 use super::history::{Series, Track};
+use crate::Scene;
 use crate::rotation::{rotate, to_degrees};
 use crate::run::BuiltBody;
 
@@ -32,6 +34,7 @@ pub(crate) struct Recording {
     pub(super) probes: Vec<ProbeSeries>,
     /// Each tracked body's path and latest pose.
     pub(super) tracks: Vec<(Track, Motion)>,
+    pub film: Film,
     /// The time of the latest row.
     pub(super) time: f64,
 }
@@ -54,14 +57,20 @@ pub(super) struct BodySeries {
 #[derive(Clone, Default)]
 pub(super) struct ProbeSeries {
     pub height: Series,
+    /// Only where it is finite.
+    pub depth: Series,
+    /// The first time at which there was water over or under the probe.
+    pub first_wet: Option<f64>,
     /// Only while the probe is under water.
     pub velocity: [Series; 3],
     pub pressure: Series,
 }
 
 impl Recording {
-    pub fn new(body_count: usize, probe_count: usize) -> Self {
+    pub fn new(scene: &Scene) -> Self {
+        let (body_count, probe_count) = (scene.bodies.len(), scene.probes.len());
         Self {
+            film: Film::new(scene.duration()),
             bodies: vec![BodySeries::default(); body_count.min(MOST_PLOTTED)],
             probes: vec![ProbeSeries::default(); probe_count.min(MOST_PLOTTED)],
             tracks: vec![Default::default(); body_count.min(MOST_TRACKED)],
@@ -109,7 +118,15 @@ impl Recording {
             series.submerged_percent.push(time, 100.0 * state.submerged);
         }
         for (series, sample) in self.probes.iter_mut().zip(samples) {
-            series.height.push(time, sample.height);
+            if sample.height.is_finite() {
+                series.height.push(time, sample.height);
+            }
+            if sample.depth.is_finite() {
+                series.depth.push(time, sample.depth);
+            }
+            if sample.depth > 0.0 {
+                series.first_wet.get_or_insert(time);
+            }
             series.pressure.push(time, sample.pressure);
             if sample.submerged {
                 push_each(&mut series.velocity, time, sample.velocity);

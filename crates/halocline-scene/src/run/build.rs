@@ -2,14 +2,15 @@
 
 use std::time::Instant;
 
-use halocline::{BodyId, BodySettings, Form, Ocean, Solid, World};
+use halocline::{Bed, BodyId, BodySettings, Form, Ocean, Solid, World};
 use halocline_rapier::{BodyMotion, SceneBody, Simulation};
 
 use super::Run;
 use crate::document::{KeptField, blame};
 use crate::figures::figure;
+use crate::report::film_bytes;
 use crate::rotation::rotate;
-use crate::scene::{Body, Freedom, Weight};
+use crate::scene::{Body, Freedom, Weight, require_memory, span};
 use crate::{InputError, Scene};
 
 /// Bodies that repeat a shape share its solid, if it is among this many of the latest.
@@ -27,20 +28,30 @@ impl Run {
     /// Builds the scene's sea and bodies.
     pub fn new(scene: Scene) -> Result<Self, InputError> {
         let started = Instant::now();
-        check_memory(&scene)?;
-        let ocean = scene.ocean(scene.gravity())?;
+        if let Some(error) = scene
+            .focus
+            .as_ref()
+            .and_then(|focus| focus.unhosted.clone())
+        {
+            return Err(error);
+        }
+        require_memory(
+            memory_needed(&scene),
+            "use fewer bodies, coarser meshes or larger cells",
+        )?;
+        let world = scene.world(scene.gravity())?;
         let mut warnings = [scene.warnings(), &scene.stray_links].concat();
-        warn_of_setting(&scene, &ocean, &mut warnings);
+        warn_of_setting(&scene, world.ocean(), &mut warnings);
+        warn_of_probes(&scene, &world, &mut warnings);
 
         let mut solids = Vec::new();
         let settings = scene.bodies.iter().map(|body| settings(body, &mut solids));
         let settings = settings.collect::<Result<Vec<_>, _>>()?;
 
-        let bed = ocean.water().level() - ocean.water().depth();
-        let mut simulation = Simulation::new(World::new(ocean));
+        let mut simulation = Simulation::new(world);
         let mut bodies = Vec::new();
         for (body, settings) in scene.bodies.iter().zip(settings) {
-            warnings.extend(warn_if_buried(body, settings.solid(), bed));
+            warnings.extend(warn_if_buried(body, settings.solid(), simulation.world()));
             let id = simulation.add_body(scene_body(body, settings.clone()));
             let id = id.map_err(|error| blame_body(error, body))?;
             bodies.push(BuiltBody { id, settings });
@@ -127,30 +138,53 @@ fn warn_of_setting(scene: &Scene, ocean: &Ocean, warnings: &mut Vec<String>) {
             figure(longest_step)
         ));
     }
-    let bed = ocean.water().level() - ocean.water().depth();
-    for probe in scene
-        .probes
-        .iter()
-        .filter(|probe| !probe.follows && probe.at[2] < bed)
-    {
-        warnings.push(format!(
-            "probe {:?} is under the bed, which is at z = {} m",
-            probe.name,
-            figure(bed)
-        ));
+}
+
+/// The z of the ground: NaN on solid land, and −∞ where there is none.
+fn ground(world: &World, [x, y, _]: [f64; 3]) -> f64 {
+    let water = world.ocean().water();
+    match world.surface() {
+        Some(surface) if surface.grid().contains([x, y]) => {
+            surface.settings().bed().at(water, [x, y])
+        }
+        _ => Bed::Flat.at(water, [x, y]),
     }
 }
 
-fn warn_if_buried(body: &Body, solid: &Solid, bed: f64) -> Option<String> {
-    if body.freedom != Freedom::Free || bed.is_infinite() {
+fn warn_of_probes(scene: &Scene, world: &World, warnings: &mut Vec<String>) {
+    let alone = world
+        .surface()
+        .filter(|surface| !surface.has_water_outside());
+    for probe in scene.probes.iter().filter(|probe| !probe.follows) {
+        let bed = ground(world, probe.at);
+        let fault = match alone.map(|surface| surface.grid()) {
+            Some(grid) if !grid.contains([probe.at[0], probe.at[1]]) => {
+                format!(
+                    "is outside the surface, which has {}, and there is no water there",
+                    span([grid.min(), grid.max()])
+                )
+            }
+            _ if bed.is_nan() => "is on solid land, where the bed has no data".to_owned(),
+            // A gauge on a shore is placed by its x and y, and reads the water over it.
+            _ if probe.at[2] < bed && world.surface().is_none() => {
+                format!("is under the bed, which is at z = {} m", figure(bed))
+            }
+            _ => continue,
+        };
+        warnings.push(format!("probe {:?} {fault}", probe.name));
+    }
+}
+
+fn warn_if_buried(body: &Body, solid: &Solid, world: &World) -> Option<String> {
+    if body.freedom != Freedom::Free {
         return None;
     }
-    let heights = solid
-        .mesh()
-        .vertices()
-        .iter()
-        .map(|&vertex| rotate(body.start.orientation, vertex)[2]);
-    let buried = bed - body.start.position[2] - heights.reduce(f64::min)?;
+    let depths = solid.mesh().vertices().iter().map(|&vertex| {
+        let arm = rotate(body.start.orientation, vertex);
+        let at = [0, 1, 2].map(|axis| body.start.position[axis] + arm[axis]);
+        ground(world, at) - at[2]
+    });
+    let buried = depths.reduce(f64::max)?;
     (buried > 0.02 * solid.volume().cbrt()).then(|| {
         let remark = format!(
             "starts {} m into the bed: raise its position, or deepen the water",
@@ -182,23 +216,14 @@ pub(super) fn memory_needed(scene: &Scene) -> u64 {
         (PER_PROBE, scene.probes.len()),
         (PROGRAM, 1),
     ];
-    shares
-        .iter()
-        .map(|&(bytes, count)| bytes as u64 * count as u64)
-        .sum()
-}
-
-/// Asks the system for the whole amount at once, without touching it.
-fn check_memory(scene: &Scene) -> Result<(), InputError> {
-    let needed = memory_needed(scene);
-    let mut trial = Vec::<u8>::new();
-    let granted = trial.try_reserve_exact(needed.try_into().unwrap_or(usize::MAX));
-    std::hint::black_box(&trial);
-    granted.map_err(|_| {
-        InputError::new(format!(
-            "the scene needs about {} MB of memory, which is more than there is",
-            needed / 1_000_000
-        ))
-        .with_remedy("use fewer bodies or coarser meshes")
+    let surface = scene.surface.as_ref().map_or(0, |surface| {
+        let bed = match surface.settings.bed() {
+            Bed::Raster(raster) => size_of_val(raster.values()) as u64,
+            _ => 0,
+        };
+        surface.settings.memory_bytes() + bed + film_bytes(&surface.settings.grid([0.0; 2]))
+    });
+    (shares.iter()).fold(surface, |sum, &(bytes, count)| {
+        sum + bytes as u64 * count as u64
     })
 }

@@ -5,6 +5,8 @@ use std::fmt;
 use halocline::{BodySettings, Hydrostatics, Water};
 
 use super::build::memory_needed;
+use super::describe_surface::surface_lines;
+use super::fields::BYTES_PER_CELL;
 use super::{BuiltBody, Run};
 use crate::figures::{counted, figure, quoted, rounded, triple};
 use crate::rotation::to_degrees;
@@ -39,7 +41,14 @@ impl fmt::Display for Run {
             ],
             _ => vec!["calm".to_owned()],
         };
-        entry(f, "ocean", &sea)?;
+        let surface = self.simulation.world().surface();
+        if surface.is_none_or(|surface| surface.has_water_outside()) {
+            entry(f, "ocean", &sea)?;
+        }
+        if let (Some(surface), Some(table)) = (surface, &scene.surface) {
+            entry(f, "surface", &surface_lines(surface))?;
+            entry(f, "bed", &table.bed_summary)?;
+        }
 
         for (body, built) in scene.bodies.iter().zip(&self.bodies) {
             entry(f, "body", &body_lines(body, built, water))?;
@@ -52,7 +61,7 @@ impl fmt::Display for Run {
                 &[format!("{}, with {thrusters}", quoted(link.name()))],
             )?;
         }
-        if let Some(focus) = scene.focus {
+        if let Some(focus) = &scene.focus {
             let place = format!("({}) m", triple(focus.offset, ", "));
             let line = match focus.body {
                 Some(body) => format!(
@@ -83,6 +92,16 @@ impl fmt::Display for Run {
             "output",
             &[format!("rows at {rows} times, about {on_disk} of CSV")],
         )?;
+        if let (Some(surface), Some(interval)) = (surface, scene.fields) {
+            let files =
+                (schedule.duration / interval.max(schedule.interval(0).dt) - 1e-9).ceil() + 1.0;
+            let on_disk = megabytes(files * surface.size() as f64 * BYTES_PER_CELL);
+            entry(
+                f,
+                "",
+                &[format!("fields at {files} times, about {on_disk} of VTK")],
+            )?;
+        }
         let memory = megabytes(memory_needed(scene) as f64);
         entry(
             f,
@@ -95,6 +114,7 @@ impl fmt::Display for Run {
 impl Run {
     fn water_lines(&self, water: &Water) -> Vec<String> {
         let depth = match water.depth() {
+            _ if self.scene.has_own_bed() => "over the bed below".to_owned(),
             f64::INFINITY => "deep".to_owned(),
             depth => format!("{} m deep", rounded(depth, 6)),
         };

@@ -1,9 +1,10 @@
 //! The folder that a run writes to, and the rule that it replaces only what a run made.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
+use super::fields::{FIELD_OPENING, FIELDS, is_field_name};
 use super::rows::{BODIES_HEADER, PROBES_HEADER};
 use super::summary::SUMMARY_OPENING;
 use crate::InputError;
@@ -57,8 +58,7 @@ impl OutputFolder {
         {
             return refuse(existing, "this is a file", "give --out a folder");
         }
-        for (name, opening) in RESULTS {
-            let path = self.path.join(name);
+        for (path, opening) in self.results() {
             let Ok(metadata) = path.symlink_metadata() else {
                 continue;
             };
@@ -79,8 +79,7 @@ impl OutputFolder {
     pub(super) fn prepare(&self) -> Result<(), InputError> {
         self.check()?;
         fs::create_dir_all(&self.path).map_err(|error| unwritable(&self.path, &error))?;
-        for (name, _) in RESULTS {
-            let path = self.path.join(name);
+        for (path, _) in self.results() {
             match fs::remove_file(&path) {
                 Err(error) if error.kind() != io::ErrorKind::NotFound => {
                     return Err(unwritable(&path, &error));
@@ -88,7 +87,28 @@ impl OutputFolder {
                 _ => {}
             }
         }
+        // This fails, rightly, if a user's own files are in it.
+        let _ = fs::remove_dir(self.path.join(FIELDS));
         Ok(())
+    }
+
+    /// Every path that a run may have written, with its opening.
+    fn results(&self) -> Vec<(PathBuf, &'static str)> {
+        let fields = fs::read_dir(self.path.join(FIELDS))
+            .into_iter()
+            .flatten()
+            .flatten();
+        let fields = fields.filter(|entry| entry.file_name().to_str().is_some_and(is_field_name));
+        (RESULTS
+            .iter()
+            .map(|&(name, opening)| (self.path.join(name), opening)))
+        .chain(fields.map(|entry| (entry.path(), FIELD_OPENING)))
+        .collect()
+    }
+
+    pub(super) fn make_fields_folder(&self) -> Result<(), InputError> {
+        let path = self.path.join(FIELDS);
+        fs::create_dir_all(&path).map_err(|error| unwritable(&path, &error))
     }
 
     /// Starts a file that will grow as the run goes on.
@@ -109,17 +129,25 @@ impl OutputFolder {
 
     /// Writes a file that is seen either whole or not at all.
     pub(super) fn write_whole(&self, name: &str, contents: &str) -> io::Result<()> {
+        self.write_with(name, |out| out.write_all(contents.as_bytes()))
+    }
+
+    /// As [`write_whole`](Self::write_whole), for a file too large to hold in memory.
+    pub(super) fn write_with(
+        &self,
+        name: &str,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
         let path = self.path.join(name);
         if path.symlink_metadata().is_ok() {
             return Err(io::Error::other(
                 "another file took its place during the run",
             ));
         }
-        let draft = self
-            .path
-            .join(format!(".{name}.{}.part", std::process::id()));
-        let mut file = File::create_new(&draft)?;
-        let written = file.write_all(contents.as_bytes());
+        let draft = format!(".{}.{}.part", name.replace('/', "."), std::process::id());
+        let draft = self.path.join(draft);
+        let mut file = BufWriter::new(File::create_new(&draft)?);
+        let written = write(&mut file).and_then(|()| file.flush());
         drop(file);
         written
             .and_then(|()| fs::rename(&draft, path))

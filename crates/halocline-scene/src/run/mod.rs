@@ -2,6 +2,8 @@
 
 mod build;
 mod describe;
+mod describe_surface;
+mod fields;
 mod folder;
 mod recorder;
 mod rows;
@@ -16,6 +18,7 @@ use halocline_rapier::Simulation;
 use crate::report::Report;
 use crate::{InputError, Scene};
 use recorder::Recorder;
+use summary::finest_level;
 
 pub(crate) use build::BuiltBody;
 pub use folder::OutputFolder;
@@ -69,20 +72,33 @@ impl Run {
         let ending = catch_unwind(AssertUnwindSafe(|| self.march(&mut recorder, &mut on_step)));
         let ending = ending.unwrap_or_else(|_| {
             Err(Failure::of_level(
+                finest_level(self.simulation.world()),
                 self.time,
                 "a defect in Halocline stopped the step; please report it".to_owned(),
             ))
         });
         let flushed = recorder.flush(self.time);
+        // A failed step may have left the cells half way to the next time.
+        let flushed = match ending {
+            Ok(_) => flushed.and(recorder.picture(self.time, &self.simulation, &self.bodies, true)),
+            Err(_) => flushed,
+        };
 
+        let world = self.simulation.world();
         let water_seconds = self.simulation.water_seconds() + recorder.probe_time().as_secs_f64();
+        let surface_seconds = match world.surface() {
+            Some(surface) if surface.has_water_outside() => self.simulation.advancing_seconds(),
+            Some(_) => water_seconds,
+            None => 0.0,
+        };
         let mut outcome = Outcome {
             status: Status::Finished,
             time: self.time,
             steps: self.steps,
             wall_seconds: (self.setup + started.elapsed()).as_secs_f64(),
             setup_seconds: self.setup.as_secs_f64(),
-            water_seconds,
+            ocean_seconds: water_seconds - surface_seconds,
+            surface_seconds,
             threads: rayon::current_num_threads(),
             warnings: self.warnings(),
             failure: None,
@@ -93,10 +109,10 @@ impl Run {
             Err(failure) => outcome.fail(failure),
         }
 
-        let ocean = self.simulation.world().ocean();
         let report = Report {
             scene: &self.scene,
-            ocean,
+            world,
+            ocean: world.ocean(),
             bodies: &self.bodies,
             recording: recorder.recording(),
             outcome: &outcome,
@@ -107,7 +123,7 @@ impl Run {
         }
         // The summary comes last, so that a program that waits for it finds the rest complete.
         outcome.wall_seconds = (self.setup + started.elapsed()).as_secs_f64();
-        let summary = outcome.json(&self.scene, ocean);
+        let summary = outcome.json(&self.scene, world);
         if let Err(error) =
             summary.and_then(|summary| folder.write_whole(folder::SUMMARY, &summary))
         {
@@ -124,6 +140,7 @@ impl Run {
         let schedule = self.scene.schedule;
         let mut interrupted_at = None;
         self.record(recorder, schedule.interval(0).dt)?;
+        recorder.picture(self.time, &self.simulation, &self.bodies, false)?;
         for interval in (0..schedule.interval_count()).map(|index| schedule.interval(index)) {
             if interrupted_at.is_some() {
                 break;
@@ -134,6 +151,8 @@ impl Run {
                     .map_err(|error| self.failure(&error, recorder))?;
                 self.time = interval.time_after(taken);
                 self.steps += 1;
+                self.follow_focus();
+                recorder.picture(self.time, &self.simulation, &self.bodies, false)?;
                 recorder.flush_if_due(self.time)?;
                 if on_step(self.time).is_break() {
                     interrupted_at.get_or_insert_with(Instant::now);
@@ -151,6 +170,13 @@ impl Run {
         })
     }
 
+    fn follow_focus(&mut self) {
+        if let Some(focus) = &self.scene.focus {
+            let at = focus.at(|body| self.simulation.motion(self.bodies[body].id).position);
+            self.simulation.world_mut().set_focus(at);
+        }
+    }
+
     fn record(&mut self, recorder: &mut Recorder, dt: f64) -> Result<(), Failure> {
         self.simulation
             .observe(dt)
@@ -160,7 +186,18 @@ impl Run {
 
     /// Says where the body that an error names is, or was when last recorded.
     fn failure(&self, error: &halocline::Error, recorder: &Recorder) -> Failure {
-        let failure = Failure::of_level(self.time, error.to_string());
+        if let halocline::Error::Unstable { level, at, time } = *error {
+            let message =
+                "its water is too fast to step: check the sources, levels and bodies there";
+            let [x, y] = at;
+            let height = self.simulation.world().ocean().water().level();
+            return Failure::of_level(level, time, message.to_owned()).at([x, y, height]);
+        }
+        let failure = Failure::of_level(
+            finest_level(self.simulation.world()),
+            self.time,
+            error.to_string(),
+        );
         let halocline::Error::NonFinite { body: name, .. } = error else {
             return failure;
         };

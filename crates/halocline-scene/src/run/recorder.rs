@@ -2,12 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use halocline::WaterSample;
+use halocline::{SolverLevel, WaterSample};
 use halocline_rapier::Simulation;
 
+use super::fields::{FIELDS, FieldSeries};
 use super::folder::{BODIES, OutputFolder, PROBES};
 use super::rows::{BODIES_HEADER, PROBES_HEADER, RowFile, TextCell};
-use super::summary::LEVEL;
+use super::summary::finest_level;
 use super::{BuiltBody, Failure};
 use crate::report::{BodyState, Recording};
 use crate::{InputError, Scene};
@@ -20,7 +21,7 @@ pub(super) struct Recorder {
     probe_rows: RowFile,
     body_names: Vec<TextCell>,
     probe_names: Vec<TextCell>,
-    level_name: TextCell,
+    fields: Option<FieldSeries>,
     /// Each body at the latest row.
     states: Vec<BodyState>,
     points: Vec<[f64; 3]>,
@@ -46,7 +47,10 @@ impl Recorder {
                 .iter()
                 .map(|probe| TextCell::new(&probe.name))
                 .collect(),
-            level_name: TextCell::new(LEVEL),
+            fields: scene
+                .fields
+                .map(|interval| FieldSeries::start(folder, interval))
+                .transpose()?,
             states: scene
                 .bodies
                 .iter()
@@ -54,7 +58,7 @@ impl Recorder {
                 .collect(),
             points: vec![[0.0; 3]; scene.probes.len()],
             samples: vec![WaterSample::default(); scene.probes.len()],
-            recording: Recording::new(scene.bodies.len(), scene.probes.len()),
+            recording: Recording::new(scene),
             probe_time: Duration::ZERO,
             last_flush: Instant::now(),
         })
@@ -77,8 +81,10 @@ impl Recorder {
             if !row_of(&state).iter().all(|number| number.is_finite()) {
                 let message =
                     "a body's motion or load is not finite: try a shorter step".to_owned();
-                return Err(Failure::of_level(time, message)
-                    .at_body(body.settings.name(), latest.motion.position));
+                return Err(
+                    Failure::of_level(finest_level(simulation.world()), time, message)
+                        .at_body(body.settings.name(), latest.motion.position),
+                );
             }
             *latest = state;
         }
@@ -102,8 +108,8 @@ impl Recorder {
                 f64::NAN,
                 f64::NAN,
             ];
-            self.probe_rows
-                .push(time, &[name, &self.level_name], &numbers);
+            let level = TextCell::plain(sample.level.map_or("", SolverLevel::name));
+            self.probe_rows.push(time, &[name, &level], &numbers);
         }
         self.recording
             .push(time, scene.gravity(), bodies, &self.states, &self.samples);
@@ -116,22 +122,46 @@ impl Recorder {
     }
 
     fn sample_probes(&mut self, time: f64, scene: &Scene, simulation: &Simulation) {
-        let focus = scene.focus.map_or([0.0; 3], |focus| {
-            let origin = focus
-                .body
-                .map_or([0.0; 3], |body| self.states[body].motion.position);
-            [0, 1, 2].map(|axis| origin[axis] + focus.offset[axis])
-        });
+        let focus = simulation.world().focus();
         for (point, probe) in self.points.iter_mut().zip(&scene.probes) {
             *point = [0, 1, 2]
                 .map(|axis| probe.at[axis] + if probe.follows { focus[axis] } else { 0.0 });
         }
         let started = Instant::now();
-        simulation
-            .world()
-            .ocean()
-            .query_many(time, &self.points, &mut self.samples);
+        let world = simulation.world();
+        match world.surface() {
+            Some(_) => world.query_many(&self.points, &mut self.samples),
+            // At the row's own time, from which the world's clock may differ by rounding.
+            None => world
+                .ocean()
+                .query_many(time, &self.points, &mut self.samples),
+        }
         self.probe_time += started.elapsed();
+    }
+
+    /// Adds a frame to the report's film and a file to `fields/`, if they are due or `is_last`.
+    pub fn picture(
+        &mut self,
+        time: f64,
+        simulation: &Simulation,
+        bodies: &[BuiltBody],
+        is_last: bool,
+    ) -> Result<(), Failure> {
+        let world = simulation.world();
+        let Some(surface) = world.surface() else {
+            return Ok(());
+        };
+        let film = &mut self.recording.film;
+        if is_last || film.is_due(time) {
+            let poses = bodies.iter().map(|body| simulation.motion(body.id));
+            film.shoot(time, world.ocean().water().level(), surface, poses);
+        }
+        match &mut self.fields {
+            Some(fields) if is_last || fields.is_due(time) => fields
+                .write(time, surface)
+                .map_err(|error| Failure::of_output(time, FIELDS, &error)),
+            _ => Ok(()),
+        }
     }
 
     pub fn flush_if_due(&mut self, time: f64) -> Result<(), Failure> {

@@ -1,5 +1,6 @@
 //! Streaming CSV files that only ever hold whole rows.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Seek, Write};
 
@@ -12,7 +13,7 @@ pub(super) const PROBES_HEADER: &str =
 const BATCH: usize = 1 << 16;
 
 /// Text that is ready to be a cell: quoted if it must be, and never a spreadsheet formula.
-pub(super) struct TextCell(String);
+pub(super) struct TextCell(Cow<'static, str>);
 
 impl TextCell {
     pub fn new(text: &str) -> Self {
@@ -31,7 +32,12 @@ impl TextCell {
         if cell.contains(BREAKS) || cell.contains([',', '"']) {
             cell = format!("\"{}\"", cell.replace('"', "\"\""));
         }
-        Self(cell)
+        Self(cell.into())
+    }
+
+    /// One of our own words, which needs no guarding.
+    pub fn plain(word: &'static str) -> Self {
+        Self(word.into())
     }
 }
 

@@ -3,14 +3,19 @@
 use std::collections::BTreeMap;
 use std::{fmt, io};
 
-use halocline::Ocean;
+use halocline::{SolverLevel, World};
 use serde::Serialize;
 
 use crate::Scene;
 use crate::figures::{rounded, triple};
 
-/// The table name of the one level that there is.
-pub(super) const LEVEL: &str = "ocean";
+/// The table name of the level that a failure is laid to when it names none.
+pub(super) fn finest_level(world: &World) -> &'static str {
+    match world.surface() {
+        Some(_) => SolverLevel::Surface.name(),
+        None => SolverLevel::Ocean.name(),
+    }
+}
 
 /// How every summary begins.
 pub(super) const SUMMARY_OPENING: &str = "{\n  \"format\": 1,\n  \"generator\": \"halocline ";
@@ -38,9 +43,9 @@ pub struct Failure {
 }
 
 impl Failure {
-    pub(super) fn of_level(time: f64, message: String) -> Self {
+    pub(super) fn of_level(level: &'static str, time: f64, message: String) -> Self {
         Self {
-            level: Some(LEVEL),
+            level: Some(level),
             time,
             body: None,
             position: None,
@@ -51,7 +56,14 @@ impl Failure {
     pub(super) fn of_output(time: f64, file: &str, error: &io::Error) -> Self {
         Self {
             level: None,
-            ..Self::of_level(time, format!("{file} could not be written: {error}"))
+            ..Self::of_level("", time, format!("{file} could not be written: {error}"))
+        }
+    }
+
+    pub(super) fn at(self, position: [f64; 3]) -> Self {
+        Self {
+            position: Some(position),
+            ..self
         }
     }
 
@@ -71,8 +83,14 @@ impl fmt::Display for Failure {
             None => f.write_str("the run failed")?,
         }
         write!(f, " at {} s", rounded(self.time, 9))?;
-        if let (Some(body), Some(position)) = (&self.body, self.position) {
-            write!(f, ", at body {body:?} near ({}) m", triple(position, ", "))?;
+        match (&self.body, self.position) {
+            (Some(body), Some(at)) => {
+                write!(f, ", at body {body:?} near ({}) m", triple(at, ", "))?
+            }
+            (None, Some([x, y, _])) => {
+                write!(f, ", near x = {} m, y = {} m", rounded(x, 7), rounded(y, 7))?
+            }
+            _ => {}
         }
         write!(f, ": {}", self.message)
     }
@@ -86,7 +104,8 @@ pub struct Outcome {
     pub(crate) steps: u64,
     pub(crate) wall_seconds: f64,
     pub(crate) setup_seconds: f64,
-    pub(crate) water_seconds: f64,
+    pub(crate) ocean_seconds: f64,
+    pub(crate) surface_seconds: f64,
     pub(crate) threads: usize,
     pub(crate) warnings: Vec<String>,
     pub(crate) failure: Option<Failure>,
@@ -129,14 +148,48 @@ impl Outcome {
         self.failure.get_or_insert(failure);
     }
 
-    pub(super) fn json(&self, scene: &Scene, ocean: &Ocean) -> io::Result<String> {
+    pub(super) fn json(&self, scene: &Scene, world: &World) -> io::Result<String> {
+        let (ocean, ledger) = (world.ocean(), world.ledger());
         let level = Level {
             clock: self.time,
             mode: "time-accurate",
             steps: self.steps,
             size: ocean.component_count(),
-            seconds: self.water_seconds,
+            seconds: self.ocean_seconds,
+            surface: None,
         };
+        let mut levels = BTreeMap::new();
+        if let Some(surface) = world.surface() {
+            let grid = surface.grid();
+            let details = SurfaceDetails {
+                model: surface.choice().model.name(),
+                reason: &surface.choice().reason,
+                min: grid.min(),
+                max: grid.max(),
+                cells: grid.counts(),
+            };
+            // The run's clock is counted and the level's is summed, so they differ by rounding.
+            let is_in_step = (surface.time() - self.time).abs() <= 1e-9 * self.time;
+            let level = Level {
+                clock: if is_in_step {
+                    self.time
+                } else {
+                    surface.time()
+                },
+                steps: surface.steps(),
+                size: surface.size(),
+                seconds: self.surface_seconds,
+                surface: Some(details),
+                ..level
+            };
+            levels.insert(SolverLevel::Surface.name(), level);
+        }
+        if world
+            .surface()
+            .is_none_or(|surface| surface.has_water_outside())
+        {
+            levels.insert(SolverLevel::Ocean.name(), level);
+        }
         let summary = Summary {
             format: 1,
             generator: concat!("halocline ", env!("CARGO_PKG_VERSION")),
@@ -147,9 +200,12 @@ impl Outcome {
             threads: self.threads,
             simd: halocline::simd_name(),
             backend: "cpu",
-            levels: BTreeMap::from([(LEVEL, level)]),
-            // The open sea is a formula, and holds no mass of its own.
-            ledger: Ledger::default(),
+            levels,
+            ledger: Ledger {
+                mass_start: ledger.mass_start,
+                mass_end: ledger.mass_end,
+                mass_in: ledger.mass_in,
+            },
             sea_state: ocean.sea_state().map(|sea| SeaState {
                 significant_height: sea.significant_height,
                 peak_period: sea.peak_period,
@@ -176,7 +232,7 @@ struct Summary<'a> {
     threads: usize,
     simd: &'a str,
     backend: &'a str,
-    levels: BTreeMap<&'a str, Level>,
+    levels: BTreeMap<&'a str, Level<'a>>,
     ledger: Ledger,
     #[serde(skip_serializing_if = "Option::is_none")]
     sea_state: Option<SeaState>,
@@ -186,15 +242,26 @@ struct Summary<'a> {
 }
 
 #[derive(Serialize)]
-struct Level {
+struct Level<'a> {
     clock: f64,
     mode: &'static str,
     steps: u64,
     size: usize,
     seconds: f64,
+    #[serde(flatten)]
+    surface: Option<SurfaceDetails<'a>>,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
+struct SurfaceDetails<'a> {
+    model: &'a str,
+    reason: &'a str,
+    min: [f64; 2],
+    max: [f64; 2],
+    cells: [usize; 2],
+}
+
+#[derive(Serialize)]
 struct Ledger {
     mass_start: f64,
     mass_end: f64,

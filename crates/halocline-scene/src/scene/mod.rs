@@ -6,48 +6,57 @@
 mod body;
 mod files;
 mod link;
+mod memory;
 mod probe;
 mod schedule;
 mod sea;
 mod shape;
+mod surface;
 #[cfg(test)]
 mod tests;
+mod volume;
 mod water;
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use halocline::Ocean;
+use halocline::{Ocean, World};
 
-use crate::document::{Field, Node, Table, apply_override, nearest, parse_json, parse_toml};
+use crate::document::{
+    Field, KeptField, Node, Table, apply_override, blame, nearest, parse_json, parse_toml,
+};
 use crate::text::read_text;
 use crate::{InputError, built_in_scenes, rotation};
 use body::BodyPlan;
 use files::Files;
 use link::LINK_KEYS;
 use sea::SeaPlan;
+use surface::SurfacePlan;
 
 pub(crate) use body::{Body, Freedom, Weight};
 pub use link::Link;
+pub(crate) use memory::require_memory;
 pub(crate) use probe::{Focus, Probe};
 pub(crate) use schedule::Schedule;
 pub(crate) use sea::Sea;
+pub(crate) use surface::{FOR_EVER, SIDES, SurfaceTable, span};
 pub(crate) use water::WaterTable;
 
 /// The version of the scene format that this code reads.
 const FORMAT: u64 = 1;
 
-const TABLES: [&str; 8] = [
-    "format", "run", "water", "ocean", "focus", "body", "link", "probe",
+const TABLES: [&str; 9] = [
+    "format", "run", "water", "ocean", "surface", "focus", "body", "link", "probe",
 ];
 
 /// Tables that the format reserves for solvers that this version lacks.
-const RESERVED_TABLES: [&str; 5] = ["surface", "particles", "lattice", "stokes", "smoke"];
+const RESERVED_TABLES: [&str; 4] = ["particles", "lattice", "stokes", "smoke"];
 
 const LARGEST_SCENE_FILE: u64 = 16 << 20;
 const MOST_BODIES: usize = 10_000;
 const MOST_PROBES: usize = 100_000;
 const MOST_STEPS: f64 = 1e10;
+const MOST_FIELD_FILES: f64 = 1e5;
 
 /// A scene whose keys, values and files have all been checked.
 #[derive(Clone, Debug)]
@@ -57,6 +66,9 @@ pub struct Scene {
     pub(crate) schedule: Schedule,
     pub(crate) water: WaterTable,
     pub(crate) sea: Option<Sea>,
+    pub(crate) surface: Option<SurfaceTable>,
+    /// The time between VTK files, if they are wanted.
+    pub(crate) fields: Option<f64>,
     pub(crate) bodies: Vec<Body>,
     pub(crate) probes: Vec<Probe>,
     pub(crate) focus: Option<Focus>,
@@ -128,6 +140,30 @@ impl Scene {
         self.water.ocean(gravity, self.sea.as_ref())
     }
 
+    /// Builds the scene's water at every level, with no bodies in it, under `gravity` m/s². Its
+    /// focus is where the scene's is at the start, with a host's body taken to be at the origin.
+    pub fn world(&self, gravity: f64) -> Result<World, InputError> {
+        let mut world = World::new(self.ocean(gravity)?);
+        if let Some(focus) = &self.focus {
+            world.set_focus(focus.at(|body| self.bodies[body].start.position));
+        }
+        if let Some(surface) = &self.surface {
+            world
+                .set_surface(surface.settings.clone())
+                .map_err(|error| {
+                    let sources = [&surface.source].into_iter().chain(&self.water.sources);
+                    blame(error, &sources.map(KeptField::field).collect::<Vec<_>>())
+                })?;
+        }
+        Ok(world)
+    }
+
+    /// The name of the body that the focus follows, and its offset in metres, if it follows one.
+    pub fn focus_body(&self) -> Option<(&str, [f64; 3])> {
+        let focus = self.focus.as_ref()?;
+        Some((focus.name.as_deref()?, focus.offset))
+    }
+
     /// The `[[link]]` tables, in the order written.
     pub fn links(&self) -> &[Link] {
         &self.links
@@ -143,13 +179,18 @@ impl Scene {
         &self.warnings
     }
 
+    /// Whether the surface has a bed that is not the water's flat one.
+    pub(crate) fn has_own_bed(&self) -> bool {
+        (self.surface.as_ref()).is_some_and(|surface| !surface.bed_summary.is_empty())
+    }
+
     fn read(root: &Node, mut files: Files) -> Result<Self, InputError> {
         let root = Field::root(root).any_table()?;
         check_tables(&root)?;
         let mut warnings = Vec::new();
 
         let run = root.read("run", |field| {
-            field.table(&["duration", "step", "sample", "seed", "gravity"])
+            field.table(&["duration", "step", "sample", "seed", "gravity", "fields"])
         })?;
         let schedule = read_schedule(run.as_ref())?;
         let seed = run
@@ -159,6 +200,11 @@ impl Scene {
             .transpose()?;
         let water = WaterTable::read(root.get("water"), root.get("run"))?;
         let sea = root.read("ocean", |field| SeaPlan::read(field, seed.unwrap_or(0)))?;
+        let surface = root.read("surface", SurfacePlan::read)?;
+        let fields = run.as_ref().and_then(|run| run.get("fields"));
+        let fields = fields
+            .map(|field| read_fields(&field, &schedule, surface.is_some()))
+            .transpose()?;
 
         let list = |key, most| {
             Ok::<_, InputError>(
@@ -203,6 +249,9 @@ impl Scene {
             .collect::<Result<_, _>>()?;
 
         let sea = sea.map(|sea| sea.load(&files, &mut warnings)).transpose()?;
+        let surface = surface
+            .map(|surface| surface.load(&water.water, &mut files, &mut warnings))
+            .transpose()?;
         let bodies = bodies
             .into_iter()
             .map(|body| body.load(&mut files, &mut warnings))
@@ -213,6 +262,8 @@ impl Scene {
             schedule,
             water,
             sea,
+            surface,
+            fields: fields.flatten(),
             bodies,
             probes,
             focus,
@@ -269,6 +320,7 @@ fn is_item_key(key: &str) -> bool {
         &LINK_KEYS,
         &link::THRUSTER_KEYS,
         &probe::PROBE_KEYS,
+        &surface::ITEM_KEYS,
     ]
     .concat()
     .contains(&key)
@@ -295,7 +347,7 @@ fn check_tables(root: &Table) -> Result<(), InputError> {
         return Err(field
             .origin()
             .error(message)
-            .with_remedy("remove the table to run with the ocean alone"));
+            .with_remedy("remove the table to run without it"));
     }
     root.allow_only(&TABLES)
 }
@@ -327,6 +379,36 @@ fn read_schedule(run: Option<&Table>) -> Result<Schedule, InputError> {
             "the run would take {steps:.1e} steps and the limit is {MOST_STEPS:e}, so shorten duration or lengthen {shortest}"
         ))),
         _ => Ok(schedule),
+    }
+}
+
+/// The time between VTK files. `true` asks for one at every row.
+fn read_fields(
+    field: &Field,
+    schedule: &Schedule,
+    has_fields: bool,
+) -> Result<Option<f64>, InputError> {
+    let interval = match field.as_f64() {
+        Some(_) => Some(field.within(1e-9..=1e9, "s")?),
+        None => {
+            let wanted = field
+                .flag()
+                .map_err(|_| field.refuse("give the time between files in seconds, or true"))?;
+            wanted.then_some(schedule.sample)
+        }
+    };
+    match interval {
+        Some(_) if !has_fields => {
+            Err(field.refuse("only a [surface] has fields to write, so add one, or leave this out"))
+        }
+        Some(interval)
+            if schedule.duration / interval.max(schedule.interval(0).dt) > MOST_FIELD_FILES =>
+        {
+            Err(field.refuse(format!(
+                "that would write over {MOST_FIELD_FILES} files, so give a longer time between them"
+            )))
+        }
+        _ => Ok(interval),
     }
 }
 

@@ -15,8 +15,11 @@ pub(crate) struct Probe {
 }
 
 /// A point in the world, or at an offset in world axes from a body's origin.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Focus {
+    pub name: Option<String>,
+    /// For a scene with no bodies, whose focus only a host can find: the error without that host.
+    pub unhosted: Option<InputError>,
     /// An index into the scene's bodies.
     pub body: Option<usize>,
     pub offset: [f64; 3],
@@ -45,31 +48,37 @@ impl Focus {
         table.allow_either("at", "body")?;
         table.allow_either("at", "offset")?;
         if let Some(offset) = table.read("at", position)? {
-            return Ok(Self { body: None, offset });
+            return Ok(Self {
+                name: None,
+                unhosted: None,
+                body: None,
+                offset,
+            });
         }
         let Some(body) = table.get("body") else {
             let remedy = "give at = [x, y, z], or body = \"name\"";
             return Err(table.error("has no `at` or `body`").with_remedy(remedy));
         };
         let name = body.text()?;
-        let index = body_names
-            .iter()
-            .position(|other| *other == name)
-            .ok_or_else(|| {
-                body.refuse(
-                    match nearest(&name, body_names.iter().map(String::as_str)) {
-                        Some(other) => {
-                            format!("no [[body]] has that name; the nearest is {other:?}")
-                        }
-                        None => {
-                            "the scene has no [[body]]; add one, or give `at` instead".to_owned()
-                        }
-                    },
-                )
-            })?;
+        let index = body_names.iter().position(|other| *other == name);
+        if let (None, Some(other)) = (index, nearest(&name, body_names.iter().map(String::as_str)))
+        {
+            return Err(body.refuse(format!(
+                "no [[body]] has that name; the nearest is {other:?}"
+            )));
+        }
+        let remedy = "the scene has no [[body]]; add one, or give `at` instead";
         Ok(Self {
-            body: Some(index),
+            name: Some(name),
+            unhosted: index.is_none().then(|| body.refuse(remedy)),
+            body: index,
             offset: table.read("offset", position)?.unwrap_or_default(),
         })
+    }
+
+    /// Where it is, given the position of a body by its index.
+    pub fn at(&self, position: impl FnOnce(usize) -> [f64; 3]) -> [f64; 3] {
+        let origin = self.body.map_or([0.0; 3], position);
+        [0, 1, 2].map(|axis| origin[axis] + self.offset[axis])
     }
 }

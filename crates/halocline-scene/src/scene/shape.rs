@@ -32,6 +32,10 @@ const KINDS: [(&str, Kind); 6] = [
     ("mesh", Kind::Mesh),
 ];
 
+pub(super) const KIND_NAMES: [&str; 6] = [
+    KINDS[0].0, KINDS[1].0, KINDS[2].0, KINDS[3].0, KINDS[4].0, KINDS[5].0,
+];
+
 impl Kind {
     fn keys(self) -> &'static [&'static str] {
         match self {
@@ -75,7 +79,16 @@ impl<'a> ShapePlan<'a> {
         if items.is_empty() {
             return Err(field.refuse("give at least one shape"));
         }
-        let parts = items.iter().map(read_part).collect::<Result<_, _>>()?;
+        let parts = items
+            .iter()
+            .map(|item| read_part(item, &[]))
+            .collect::<Result<_, _>>()?;
+        Ok(Self { parts })
+    }
+
+    /// Reads one table, which may also hold `other_keys`.
+    pub fn read_one(field: &Field<'a>, other_keys: &[&str]) -> Result<Self, InputError> {
+        let parts = vec![read_part(field, other_keys)?];
         Ok(Self { parts })
     }
 
@@ -155,8 +168,8 @@ impl<'a> ShapePlan<'a> {
     }
 }
 
-fn read_part<'a>(field: &Field<'a>) -> Result<Part<'a>, InputError> {
-    const COMMON: [&str; 3] = ["type", "position", "rotation"];
+fn read_part<'a>(field: &Field<'a>, other_keys: &[&str]) -> Result<Part<'a>, InputError> {
+    let common = [&["type", "position", "rotation"], other_keys].concat();
     let table = field.any_table().map_err(|_| {
         field.refuse("give a table such as { type = \"sphere\", radius = 0.5 }, or a list of them")
     })?;
@@ -165,11 +178,11 @@ fn read_part<'a>(field: &Field<'a>) -> Result<Part<'a>, InputError> {
         (None, Some(_)) => Kind::Mesh,
         (None, None) => {
             let sizes = KINDS.iter().flat_map(|(_, kind)| kind.keys());
-            table.allow_only(&COMMON.iter().chain(sizes).copied().collect::<Vec<_>>())?;
+            table.allow_only(&common.iter().chain(sizes).copied().collect::<Vec<_>>())?;
             table.require("type", "\"sphere\"")?.word(&KINDS)?
         }
     };
-    table.allow_only(&[kind.keys(), &COMMON].concat())?;
+    table.allow_only(&[kind.keys(), &common].concat())?;
     let mut part = read_form(kind, &table)?;
     let (position, orientation) = (
         table.read("position", position)?,

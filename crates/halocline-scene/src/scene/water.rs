@@ -23,7 +23,7 @@ pub(crate) struct WaterTable {
     /// The current that varies in space, and a few words on it.
     pub varying_current: Option<(CurrentField, String)>,
     /// The `water` and `run` tables, where the scene has them.
-    sources: Vec<KeptField>,
+    pub(super) sources: Vec<KeptField>,
 }
 
 impl WaterTable {

@@ -2,6 +2,7 @@
 
 mod clip;
 mod crossing;
+mod distance;
 mod flats;
 mod frame;
 mod hydrostatics;
@@ -18,6 +19,7 @@ mod tree;
 mod union;
 mod winding;
 
+pub use distance::DistanceField;
 pub use hydrostatics::{Hydrostatics, RightingArm};
 pub use mesh::Mesh;
 pub(crate) use panels::PanelMesh;

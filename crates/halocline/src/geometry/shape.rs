@@ -120,7 +120,7 @@ impl Shape {
         &self.parts
     }
 
-    fn of(form: Form) -> Self {
+    pub(super) fn of(form: Form) -> Self {
         Self {
             parts: vec![Part {
                 form,

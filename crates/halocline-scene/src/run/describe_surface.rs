@@ -1,0 +1,91 @@
+//! What was understood of the surface level, in words.
+
+use halocline::{Edge, Surface, SurfaceModel, SurfaceSettings};
+
+use crate::figures::{counted, figure, rounded};
+use crate::scene::{FOR_EVER, SIDES, span};
+
+pub(super) fn surface_lines(surface: &Surface) -> Vec<String> {
+    let (settings, grid, choice) = (surface.settings(), surface.grid(), surface.choice());
+    let ([columns, rows], [along, across]) =
+        (grid.counts(), grid.cell().map(|side| rounded(side, 6)));
+    let [length, width] = [0, 1].map(|axis| rounded(grid.max()[axis] - grid.min()[axis], 6));
+    let place = match settings.follows() {
+        true => "following the focus, and starting with",
+        false => "fixed, with",
+    };
+    let mut lines = vec![
+        format!("{} model, because {}", choice.model.name(), choice.reason),
+        format!("extent {length} × {width} m, in {columns} × {rows} cells of {along} × {across} m"),
+        format!("{place} {}", span([grid.min(), grid.max()])),
+    ];
+    lines.extend(edge_lines(settings));
+    if choice.model == SurfaceModel::Shallow {
+        let mut line = format!("Manning's n {}", figure(settings.manning()));
+        if let Some(limit) = settings.froude_limit() {
+            line += &format!(", breaking above a Froude number of {}", figure(limit));
+        }
+        let depths = grid
+            .cells()
+            .map(|cell| surface.depth(cell))
+            .filter(|&depth| depth > 0.0);
+        let (wet, sum) = depths.fold((0.0, 0.0), |(wet, sum), depth| (wet + 1.0, sum + depth));
+        let start = match wet {
+            0.0 => "starts dry".to_owned(),
+            _ => format!(
+                "starts with {} m³ of water on {} % of its cells",
+                rounded(sum * grid.cell()[0] * grid.cell()[1], 5),
+                rounded(100.0 * wet / grid.size() as f64, 3)
+            ),
+        };
+        let fills = counted(settings.fills().len(), "fill", "fills");
+        let sources = counted(
+            settings.sources().len(),
+            "source or drain",
+            "sources and drains",
+        );
+        lines.extend([line, format!("{start}; {fills}, {sources}")]);
+    }
+    lines
+}
+
+fn edge_lines(settings: &SurfaceSettings) -> Vec<String> {
+    let describe = |side: usize| {
+        let width = figure(settings.sponge_width()[side / 2]);
+        match &settings.edges()[side] {
+            Edge::Wall => "wall".to_owned(),
+            Edge::Open => "open".to_owned(),
+            Edge::Periodic => "periodic".to_owned(),
+            Edge::Sponge => format!("sponge to rest, {width} m wide"),
+            Edge::Ocean => format!("sponge to the ocean, {width} m wide"),
+            Edge::Level(series) if series.end() == FOR_EVER => {
+                format!("level at z = {} m", figure(series.points()[0][1]))
+            }
+            Edge::Level(series) => {
+                let levels = || series.points().iter().map(|point| point[1]);
+                format!(
+                    "level between z = {} and {} m, in {} rows from {} to {} s, and then open",
+                    figure(levels().fold(f64::INFINITY, f64::min)),
+                    figure(levels().fold(f64::NEG_INFINITY, f64::max)),
+                    series.points().len(),
+                    rounded(series.points()[0][0], 9),
+                    rounded(series.end(), 9)
+                )
+            }
+            other => format!("{other:?}"),
+        }
+    };
+    let mut kinds: Vec<(String, Vec<&str>)> = Vec::new();
+    for (side, name) in SIDES.into_iter().enumerate() {
+        let kind = describe(side);
+        match kinds.iter_mut().find(|(other, _)| *other == kind) {
+            Some((_, names)) => names.push(name),
+            None => kinds.push((kind, vec![name])),
+        }
+    }
+    let line = |(kind, names): (String, Vec<&str>)| match names.len() {
+        4 => format!("every edge: {kind}"),
+        _ => format!("{}: {kind}", names.join(", ")),
+    };
+    kinds.into_iter().map(line).collect()
+}

@@ -1,0 +1,131 @@
+//! A volume made of shapes: a body's kinds of shape, half-spaces and groups, joined in order.
+
+use halocline::DistanceField;
+
+use super::files::Files;
+use super::shape::{KIND_NAMES, ShapePlan};
+use super::{orientation, position};
+use crate::InputError;
+use crate::document::{Field, Table, blame};
+
+const MOST_PARTS: usize = 256;
+
+type Join = fn(DistanceField, DistanceField, f64) -> halocline::Result<DistanceField>;
+
+const OPERATIONS: [(&str, Join); 3] = [
+    ("union", DistanceField::union),
+    ("difference", DistanceField::difference),
+    ("intersection", DistanceField::intersection),
+];
+const JOINT_KEYS: [&str; 2] = ["operation", "blend"];
+
+/// A volume whose keys have been checked, and whose meshes are yet to be read.
+pub(super) struct VolumePlan<'a> {
+    parts: Vec<Part<'a>>,
+}
+
+struct Part<'a> {
+    form: Form<'a>,
+    join: Join,
+    blend: f64,
+    source: Field<'a>,
+}
+
+enum Form<'a> {
+    Shape(ShapePlan<'a>),
+    /// A group, or a half-space where there is none, with its position and orientation.
+    Placed(Option<VolumePlan<'a>>, [f64; 3], [f64; 4]),
+}
+
+impl<'a> VolumePlan<'a> {
+    /// Reads a table, or a list of tables.
+    pub fn read(field: &Field<'a>) -> Result<Self, InputError> {
+        let items = field.named_items(MOST_PARTS)?;
+        let first = items
+            .first()
+            .ok_or_else(|| field.refuse("give at least one shape"))?;
+        let parts = items.iter().map(read_part).collect::<Result<_, _>>()?;
+        match first.any_table()?.get("operation") {
+            Some(word) if !word.word(&[("union", true)]).unwrap_or(false) => Err(word.refuse(
+                "the first shape has nothing before it to cut: put a solid first, such as { type = \"half-space\" }",
+            )),
+            _ => Ok(Self { parts }),
+        }
+    }
+
+    pub fn shape_count(&self) -> usize {
+        let count = |part: &Part| match &part.form {
+            Form::Placed(Some(group), ..) => group.shape_count(),
+            _ => 1,
+        };
+        self.parts.iter().map(count).sum()
+    }
+
+    pub fn load(
+        &self,
+        files: &mut Files,
+        warnings: &mut Vec<String>,
+    ) -> Result<DistanceField, InputError> {
+        let mut whole = self.parts[0].load(files, warnings)?;
+        for part in &self.parts[1..] {
+            whole = (part.join)(whole, part.load(files, warnings)?, part.blend)?;
+        }
+        Ok(whole)
+    }
+}
+
+impl Part<'_> {
+    fn load(
+        &self,
+        files: &mut Files,
+        warnings: &mut Vec<String>,
+    ) -> Result<DistanceField, InputError> {
+        let field = match &self.form {
+            Form::Shape(shape) => DistanceField::new(&shape.load(None, files, warnings)?),
+            Form::Placed(Some(group), at, turn) => group.load(files, warnings)?.placed(*at, *turn),
+            Form::Placed(None, at, turn) => DistanceField::half_space().placed(*at, *turn),
+        };
+        field.map_err(|error| blame(error, std::slice::from_ref(&self.source)))
+    }
+}
+
+fn read_part<'a>(field: &Field<'a>) -> Result<Part<'a>, InputError> {
+    let table = field.any_table().map_err(|_| {
+        field.refuse("give a table such as { type = \"sphere\", radius = 0.5 }, or a list of them")
+    })?;
+    let shapes = KIND_NAMES.into_iter().map(|name| (name, false));
+    let kinds: Vec<_> = shapes
+        .chain([("half-space", true), ("halfspace", true)])
+        .collect();
+    let form = match (
+        table.get("shape"),
+        table.read("type", |word| word.word(&kinds))?,
+    ) {
+        (Some(group), None) => placed(&table, "shape", Some(VolumePlan::read(&group)?))?,
+        (_, Some(true)) => placed(&table, "type", None)?,
+        _ => Form::Shape(ShapePlan::read_one(field, &JOINT_KEYS)?),
+    };
+    let join = table.read("operation", |word| word.word(&OPERATIONS))?;
+    let blend = table.read("blend", |field| field.within(0.0..=1e5, "m"))?;
+    Ok(Part {
+        form,
+        join: join.unwrap_or(DistanceField::union),
+        blend: blend.unwrap_or(0.0),
+        source: field.clone(),
+    })
+}
+
+fn placed<'a>(
+    table: &Table,
+    key: &str,
+    group: Option<VolumePlan<'a>>,
+) -> Result<Form<'a>, InputError> {
+    table.allow_only(&[&[key, "position", "rotation"], &JOINT_KEYS[..]].concat())?;
+    let at = table.read("position", position)?.unwrap_or_default();
+    let turn = table.read("rotation", orientation)?;
+    Ok(Form::Placed(
+        group,
+        at,
+        turn.unwrap_or([1.0, 0.0, 0.0, 0.0]),
+    ))
+}
