@@ -38,7 +38,15 @@ macro_rules! scenes {
 
 /// Every built-in scene.
 pub fn built_in_scenes() -> &'static [BuiltInScene] {
-    scenes!["harbor", "keelboat", "raft", "submersible"]
+    scenes![
+        "beach",
+        "harbor",
+        "keelboat",
+        "pool",
+        "raft",
+        "submersible",
+        "valley"
+    ]
 }
 
 /// The mesh that built-in scenes know as `name`, if there is one.

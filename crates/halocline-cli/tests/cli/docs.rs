@@ -17,7 +17,7 @@ fn page(name: &str) -> String {
 #[test]
 fn every_toml_example_is_a_valid_scene() {
     let sandbox = Sandbox::new();
-    let pages = ["scenes.md", "command-line.md", "outputs.md"]
+    let pages = ["scenes.md", "command-line.md", "outputs.md", "terrain.md"]
         .map(page)
         .concat();
     let examples: Vec<_> = pages

@@ -7,3 +7,4 @@ mod hydrostatics;
 mod outputs;
 mod sandbox;
 mod scenes;
+mod surface;
