@@ -45,6 +45,8 @@ class Loads(Wrench):
     """Lift on fins, plates and slender hulls, with its induced drag."""
     thrust: Wrench
     """The push of the thrusters that the scene gave it."""
+    ground: Wrench
+    """The support and friction of the surface level's bed and walls."""
 
     @property
     def parts(self) -> dict[str, Wrench]:

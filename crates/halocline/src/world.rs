@@ -228,10 +228,15 @@ impl World {
         let vertices: usize = self.bodies().map(|body| body.hull().vertex_count()).sum();
         let work = vertices * (self.ocean.component_count() + PANEL_WORK);
         let (ocean, time) = (&self.ocean, self.time);
+        let terrain = (self.surface.as_ref()).map(|surface| surface.terrain(ocean.water()));
         let evaluate = |slot: &mut Slot| {
-            slot.body
-                .as_mut()
-                .map_or(Ok(()), |body| body.evaluate(ocean, time, dt))
+            slot.body.as_mut().map_or(Ok(()), |body| {
+                body.evaluate(ocean, time, dt)?;
+                if let Some(terrain) = &terrain {
+                    body.meet_ground(terrain, dt);
+                }
+                Ok(())
+            })
         };
         if self.slots.len() > 1 && work >= PARALLEL_WORK {
             self.slots

@@ -5,7 +5,7 @@ mod options;
 mod shapes;
 mod tracked;
 
-use halocline::{Error, LoadParts, Ocean, Result, WaterSample, World, Wrench};
+use halocline::{SurfaceSettings, Error, LoadParts, Ocean, Result, WaterSample, World, Wrench};
 use rapier3d::prelude::{
     ColliderHandle, EventHandler, PhysicsHooks, PhysicsWorld, RigidBodyHandle,
 };
@@ -176,6 +176,7 @@ impl RapierWater {
             &mut parts.slamming,
             &mut parts.lift,
             &mut parts.thrust,
+            &mut parts.ground,
         ] {
             *part = for_host(*part);
         }
@@ -190,6 +191,16 @@ impl RapierWater {
     pub fn query(&self, at: impl Into<[f32; 3]>) -> WaterSample {
         self.axes
             .host_sample(self.world.query(self.axes.point(at.into())))
+    }
+
+    /// Turns the surface level on. Its settings are in the engine's axes, which have z up.
+    pub fn set_surface(&mut self, settings: SurfaceSettings) -> Result<()> {
+        self.world.set_surface(settings)
+    }
+
+    /// Moves the point that zones follow, in the host's axes.
+    pub fn set_focus(&mut self, at: impl Into<[f32; 3]>) {
+        self.world.set_focus(self.axes.point(at.into()));
     }
 
     /// The engine's world, with the ocean and the clock, in the engine's axes.

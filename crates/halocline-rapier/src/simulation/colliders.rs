@@ -6,7 +6,7 @@ use glam::{DVec3, Quat};
 use halocline::{Form, Mesh, Part, Solid};
 use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::{
-    Aabb, Ball, ColliderBuilder, Group, InteractionGroups, Pose, SharedShape, TriMeshFlags, Vector,
+    Aabb, Ball, ColliderBuilder, ColliderHandle, ColliderSet, Group, InteractionGroups, Pose, SharedShape, TriMeshFlags, Vector,
 };
 
 use super::BodyMotion;
@@ -21,10 +21,20 @@ const MOST_HULL_POINTS: usize = 800;
 
 const BED: Group = Group::GROUP_1;
 const BODIES: Group = Group::GROUP_2;
+/// The bodies that the flat bed holds up.
+const BEDDED: Group = Group::GROUP_3;
 
 pub(super) fn bed() -> ColliderBuilder {
     ColliderBuilder::new(SharedShape::halfspace(Vector::Z))
-        .collision_groups(InteractionGroups::all().with_memberships(BED))
+        .collision_groups(InteractionGroups::all().with_memberships(BED).with_filter(BEDDED))
+}
+
+pub(super) fn set_meets_bed(colliders: &mut ColliderSet, handle: ColliderHandle, meets: bool) {
+    let mut groups = colliders[handle].collision_groups();
+    if groups.memberships.contains(BEDDED) != meets {
+        groups.memberships.toggle(BEDDED);
+        colliders[handle].set_collision_groups(groups);
+    }
 }
 
 /// A body's colliders, which have no mass.

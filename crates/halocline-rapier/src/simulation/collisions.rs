@@ -27,6 +27,8 @@ struct Proxy {
     /// The world's box around the body over the coming step.
     swept: [DVec3; 2],
     near: bool,
+    /// False over the surface level's bed, which takes the place of the flat one.
+    meets_bed: bool,
     /// Made when first needed, since a concave mesh takes a while.
     handle: Option<RigidBodyHandle>,
 }
@@ -74,13 +76,14 @@ impl Collisions {
             half_size: 0.5 * (high - low),
             swept: [DVec3::ZERO; 2],
             near: false,
+            meets_bed: true,
             handle: None,
         });
     }
 
     /// Replaces the planned step of each body that touches something.
     pub fn step(&mut self, bodies: &mut [Body], world: &World, dt: f64) {
-        if !self.find_near(bodies) {
+        if !self.find_near(bodies, world) {
             return;
         }
         self.follow(bodies);
@@ -149,7 +152,7 @@ impl Collisions {
     }
 
     /// Marks the bodies that may touch something in this step, by sweep and prune along x.
-    fn find_near(&mut self, bodies: &[Body]) -> bool {
+    fn find_near(&mut self, bodies: &[Body], world: &World) -> bool {
         let floor = self.bed.map_or(f64::NEG_INFINITY, |(height, _)| height);
         let is_free = |index: usize| bodies[index].motion == BodyMotion::Free;
         let proxies = &mut self.proxies;
@@ -159,8 +162,9 @@ impl Collisions {
                 proxy.bounds(&body.next.state),
             );
             proxy.swept = [before[0].min(after[0]), before[1].max(after[1])];
+            proxy.meets_bed = is_free(index) && !world.load(body.id).includes_bed();
             proxy.near =
-                body.now.course == Course::Touching || (is_free(index) && proxy.swept[0].z < floor);
+                body.now.course == Course::Touching || (proxy.meets_bed && proxy.swept[0].z < floor);
         }
         self.order.sort_unstable_by(|&one, &other| {
             proxies[one].swept[0]
@@ -224,6 +228,9 @@ impl Proxy {
         let Some(handle) = self.handle else {
             return;
         };
+        for &collider in physics.bodies[handle].colliders() {
+            colliders::set_meets_bed(&mut physics.colliders, collider, self.meets_bed);
+        }
         if self.near || physics.bodies[handle].is_enabled() {
             let double = &mut physics.bodies[handle];
             double.set_enabled(self.near);

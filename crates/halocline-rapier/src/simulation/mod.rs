@@ -108,12 +108,12 @@ impl Simulation {
         Axes::Z_UP.motion(&self.body(id).now.state)
     }
 
-    /// The water's whole load on a body, with the added mass's reaction.
+    /// The water's whole load on a body, with the added mass's reaction and without the ground's.
     ///
     /// # Panics
     /// If [`add_body`](Self::add_body) did not give this `id`.
     pub fn fluid_load(&self, id: BodyId) -> Wrench {
-        self.world.load(id).total(self.body(id).acceleration.into())
+        self.world.load(id).fluid(self.body(id).acceleration.into())
     }
 
     /// The wall time spent so far in working out the water's loads, in seconds.

@@ -4,6 +4,7 @@ mod adapter;
 mod allocation;
 mod colliders;
 mod floating;
+mod grounding;
 mod hosts;
 mod inertia;
 mod joints;

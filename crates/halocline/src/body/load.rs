@@ -2,6 +2,7 @@
 
 use glam::DMat3;
 
+use super::ground::Support;
 use super::spatial::{Matrix6, Spatial, Tensor};
 
 /// A force and a torque, in world axes, about the body's centre of mass.
@@ -35,6 +36,8 @@ pub struct LoadParts {
     pub lift: Wrench,
     /// The thrusters' push.
     pub thrust: Wrench,
+    /// The support and friction of the surface level's bed and walls.
+    pub ground: Wrench,
 }
 
 impl LoadParts {
@@ -50,6 +53,7 @@ impl LoadParts {
             ("slamming", self.slamming),
             ("lift", self.lift),
             ("thrust", self.thrust),
+            ("ground", self.ground),
         ]
         .into_iter()
     }
@@ -86,12 +90,20 @@ pub struct Load {
     pub(super) dt: f64,
     pub(super) submerged: f64,
     pub(super) wet: bool,
+    pub(super) includes_bed: bool,
+    pub(super) support: Option<Support>,
 }
 
 impl Load {
-    /// Whether the water touches the body. If not, every load is zero.
+    /// Whether the water, or the surface level's ground, touches the body. If not, every load is zero.
     pub fn is_wet(&self) -> bool {
         self.wet
+    }
+
+    /// Whether the body is over the surface level's bed, which then holds it up as a part of this
+    /// load. A host must keep any bed of its own out of the way.
+    pub fn includes_bed(&self) -> bool {
+        self.includes_bed
     }
 
     /// The fraction of the body's volume that is under water.
@@ -120,6 +132,12 @@ impl Load {
         self.in_world(self.explicit() - &self.implicit() * self.in_hull(acceleration))
     }
 
+    /// The [`total`](Self::total), less the ground's part.
+    pub fn fluid(&self, acceleration: [f64; 6]) -> Wrench {
+        let acceleration = self.in_hull(acceleration);
+        self.in_world(self.explicit() - &self.implicit() * acceleration - self.ground(acceleration))
+    }
+
     /// The whole load on a body that accelerates so, split by cause.
     pub fn parts(&self, acceleration: [f64; 6]) -> LoadParts {
         let (terms, acceleration) = (&self.terms, self.in_hull(acceleration));
@@ -134,7 +152,12 @@ impl Load {
             slamming: self.in_world(terms.slamming),
             lift: self.in_world(terms.lift),
             thrust: self.in_world(terms.thrust),
+            ground: self.in_world(self.ground(acceleration)),
         }
+    }
+
+    fn ground(&self, acceleration: Spatial) -> Spatial {
+        (self.support.as_ref()).map_or(Spatial::ZERO, |support| support.load - &support.damping * acceleration * self.dt)
     }
 
     pub(super) fn explicit(&self) -> Spatial {
@@ -148,11 +171,13 @@ impl Load {
             + t.slamming
             + t.lift
             + t.thrust
+ + self.support.as_ref().map_or(Spatial::ZERO, |support| support.load)
     }
 
     fn implicit(&self) -> Tensor {
         let terms = &self.terms;
-        terms.added_mass + terms.damping * self.dt + terms.stiffness * self.stiffness_weight()
+        let damping = (self.support.as_ref()).map_or(terms.damping, |support| terms.damping + support.damping);
+        terms.added_mass + damping * self.dt + terms.stiffness * self.stiffness_weight()
     }
 
     /// Newmark's β = ¼: stable at any step, and with no numerical damping.

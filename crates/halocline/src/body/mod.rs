@@ -2,6 +2,7 @@
 
 mod drag;
 mod given;
+mod ground;
 mod hull;
 mod inertia;
 mod lanes;
@@ -75,6 +76,7 @@ pub(crate) struct Body {
     present: usize,
     surroundings: Surroundings,
     load: Load,
+    ground: ground::Ground,
 }
 
 impl Body {
@@ -105,6 +107,7 @@ impl Body {
             present: 0,
             surroundings: Surroundings::new(&hull, mounts.iter().map(|[hub, _]| *hub), ocean),
             load: Load::default(),
+            ground: Default::default(),
             model: Arc::new(Model {
                 given: Given::new(&settings, &hull, ocean.water().density()),
                 center_of_mass: hull.locate(settings.center_of_mass.into()),
@@ -152,6 +155,7 @@ impl Body {
         for (shaft, thruster) in self.shafts.iter_mut().zip(&self.model.settings.thrusters) {
             *shaft = thruster.at_rest();
         }
+        self.ground.forget();
         self.traces = Default::default();
         self.surroundings.forget();
         self.load = Load::default();
@@ -162,6 +166,7 @@ impl Body {
         for (shaft, thruster) in self.shafts.iter_mut().zip(&self.model.settings.thrusters) {
             shaft.speed = thruster.spun(*shaft, dt);
         }
+        self.ground.advance(dt);
         self.traces[self.present].dt = dt;
         self.present ^= 1;
         self.traces[self.present].pose = None;

@@ -7,6 +7,7 @@ mod region;
 mod series;
 mod settings;
 mod shallow;
+mod terrain;
 
 pub use choice::ModelChoice;
 pub use grid::SurfaceGrid;
@@ -15,6 +16,7 @@ pub use region::{Region, Source};
 pub use series::TimeSeries;
 pub use settings::{Edge, SurfaceModel, SurfaceSettings};
 pub use shallow::ShallowWater;
+pub(crate) use terrain::Terrain;
 
 use crate::error::{Error, Result};
 use crate::nesting::OceanFeed;

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::sync::Arc;
 
+use super::grid::{SurfaceGrid, corners};
 use crate::Water;
 use crate::error::{Error, Result, require_finite, require_positive};
 
@@ -76,22 +77,29 @@ impl Raster {
 
     /// The lowest and highest corners of the ground that the cells cover, in metres.
     pub fn bounds(&self) -> [[f64; 2]; 2] {
+        [self.grid().min(), self.grid().max()]
+    }
+
+    pub(super) fn grid(&self) -> SurfaceGrid {
         let min = [0, 1].map(|axis| self.min[axis] - 0.5 * self.cell[axis]);
-        let max = [0, 1].map(|axis| min[axis] + self.counts[axis] as f64 * self.cell[axis]);
-        [min, max]
+        SurfaceGrid::new(min, self.cell, self.counts)
+    }
+
+    pub(super) fn value(&self, [i, j]: [usize; 2]) -> f64 {
+        f64::from(self.values[j * self.counts[0] + i])
     }
 
     /// The z of the ground in metres, bilinear between the cells that have data, and NaN within a
     /// cell that has none. Beyond the raster its rim is carried outwards.
     pub fn at(&self, at: [f64; 2]) -> f64 {
         let place = [0, 1].map(|axis| (at[axis] - self.min[axis]) / self.cell[axis]);
-        let value = |[i, j]: [usize; 2]| f64::from(self.values[j * self.counts[0] + i]);
+        let value = |cell| self.value(cell);
         let nearest = [0, 1].map(|axis| (place[axis].round() as usize).min(self.counts[axis] - 1));
         if value(nearest).is_nan() {
             return f64::NAN;
         }
         let (mut sum, mut weights) = (0.0, 0.0);
-        for (cell, weight) in super::grid::corners(place, self.counts) {
+        for (cell, weight) in corners(place, self.counts) {
             if !value(cell).is_nan() {
                 sum += weight * value(cell);
                 weights += weight;

@@ -6,6 +6,8 @@ use crate::error::{Error, Result, require_finite, require_non_negative, require_
 
 /// Manning's coefficient for a natural bed of sand or gravel, in s/m^⅓.
 const DEFAULT_MANNING: f64 = 0.025;
+/// Wood, plastic or steel on sand.
+const DEFAULT_GROUND_FRICTION: f64 = 0.6;
 /// The default sponge is this share of the domain's width.
 const SPONGE_SHARE: f64 = 0.125;
 const MOST_BYTES: u64 = if usize::BITS > 32 { 8 << 30 } else { 1 << 30 };
@@ -78,6 +80,7 @@ pub struct SurfaceSettings {
     model: SurfaceModel,
     bed: Bed,
     manning: f64,
+    ground_friction: f64,
     edges: [Edge; 4],
     fills: Vec<(Region, f64)>,
     sources: Vec<Source>,
@@ -95,6 +98,7 @@ impl SurfaceSettings {
             model: SurfaceModel::Auto,
             bed: Bed::Flat,
             manning: DEFAULT_MANNING,
+            ground_friction: DEFAULT_GROUND_FRICTION,
             edges: Default::default(),
             fills: Vec::new(),
             sources: Vec::new(),
@@ -135,6 +139,11 @@ impl SurfaceSettings {
     /// Sets Manning's coefficient of the bed's friction, in s/m^⅓. The default is 0.025.
     pub fn with_manning(self, manning: f64) -> Self {
         Self { manning, ..self }
+    }
+
+    /// Sets Coulomb's coefficient of friction between bodies and the bed. The default is 0.6.
+    pub fn with_ground_friction(self, ground_friction: f64) -> Self {
+        Self { ground_friction, ..self }
     }
 
     /// Sets the edges, in the order x_min, x_max, y_min, y_max.
@@ -187,6 +196,11 @@ impl SurfaceSettings {
     /// Manning's coefficient, in s/m^⅓.
     pub fn manning(&self) -> f64 {
         self.manning
+    }
+
+    /// The coefficient of friction between bodies and the bed.
+    pub fn ground_friction(&self) -> f64 {
+        self.ground_friction
     }
 
     /// The edges, in the order x_min, x_max, y_min, y_max.
@@ -254,6 +268,7 @@ impl SurfaceSettings {
             let remedy = "give n in s/m^⅓, which is 0.01 for glass and 0.2 for dense forest";
             return Err(Error::invalid("manning", self.manning, remedy));
         }
+        require_non_negative("ground_friction", self.ground_friction)?;
         if let Some(limit) = self.froude_limit {
             require_positive("froude_limit", limit)?;
         }
