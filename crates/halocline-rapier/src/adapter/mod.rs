@@ -5,7 +5,7 @@ mod options;
 mod shapes;
 mod tracked;
 
-use halocline::{SurfaceSettings, Error, LoadParts, Ocean, Result, WaterSample, World, Wrench};
+use halocline::{Error, LoadParts, Ocean, Result, SurfaceSettings, WaterSample, World, Wrench};
 use rapier3d::prelude::{
     ColliderHandle, EventHandler, PhysicsHooks, PhysicsWorld, RigidBodyHandle,
 };

@@ -6,7 +6,8 @@ use glam::{DVec3, Quat};
 use halocline::{Form, Mesh, Part, Solid};
 use rapier3d::parry::transformation::try_convex_hull;
 use rapier3d::prelude::{
-    Aabb, Ball, ColliderBuilder, ColliderHandle, ColliderSet, Group, InteractionGroups, Pose, SharedShape, TriMeshFlags, Vector,
+    Aabb, Ball, ColliderBuilder, ColliderHandle, ColliderSet, Group, InteractionGroups, Pose,
+    SharedShape, TriMeshFlags, Vector,
 };
 
 use super::BodyMotion;
@@ -25,8 +26,11 @@ const BODIES: Group = Group::GROUP_2;
 const BEDDED: Group = Group::GROUP_3;
 
 pub(super) fn bed() -> ColliderBuilder {
-    ColliderBuilder::new(SharedShape::halfspace(Vector::Z))
-        .collision_groups(InteractionGroups::all().with_memberships(BED).with_filter(BEDDED))
+    ColliderBuilder::new(SharedShape::halfspace(Vector::Z)).collision_groups(
+        InteractionGroups::all()
+            .with_memberships(BED)
+            .with_filter(BEDDED),
+    )
 }
 
 pub(super) fn set_meets_bed(colliders: &mut ColliderSet, handle: ColliderHandle, meets: bool) {

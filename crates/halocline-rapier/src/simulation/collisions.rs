@@ -163,8 +163,8 @@ impl Collisions {
             );
             proxy.swept = [before[0].min(after[0]), before[1].max(after[1])];
             proxy.meets_bed = is_free(index) && !world.load(body.id).includes_bed();
-            proxy.near =
-                body.now.course == Course::Touching || (proxy.meets_bed && proxy.swept[0].z < floor);
+            proxy.near = body.now.course == Course::Touching
+                || (proxy.meets_bed && proxy.swept[0].z < floor);
         }
         self.order.sort_unstable_by(|&one, &other| {
             proxies[one].swept[0]

@@ -31,7 +31,10 @@ fn hosts(subject: &Subject, surface: &SurfaceSettings, dt: f64) -> [Host; 2] {
 fn on_slope(slope: f64, shape: &Shape, height: f64, mass: f64) -> (Subject, SurfaceSettings) {
     let tilt = DQuat::from_rotation_y(slope.atan());
     let start = turned((DVec3::Z * 30.0 + tilt * DVec3::Z * height).into(), tilt);
-    (Subject::new(shape, mass, start), ground(|x| 30.0 - slope * x))
+    (
+        Subject::new(shape, mass, start),
+        ground(|x| 30.0 - slope * x),
+    )
 }
 
 fn distance(from: &Motion, to: &Motion) -> f64 {
@@ -44,7 +47,10 @@ fn a_crate_on_a_gentle_dry_slope_does_not_creep() {
         let (subject, slope) = on_slope(0.4, &Shape::cuboid([1.0, 0.8, 0.4]), 0.2, mass);
         for mut host in hosts(&subject, &slope, dt) {
             let settled = host.run(1.0);
-            assert!(distance(&subject.start, &settled) < 4.0 * GRAVITY * dt * dt, "{settled:?}");
+            assert!(
+                distance(&subject.start, &settled) < 4.0 * GRAVITY * dt * dt,
+                "{settled:?}"
+            );
             assert!(distance(&settled, &host.run(20.0)) < 1e-4);
         }
     }
@@ -56,7 +62,11 @@ fn a_crate_slides_down_a_steep_slope_as_coulomb_says() {
     let (sin, cos) = 0.9_f64.atan().sin_cos();
     for mut host in hosts(&subject, &slope, 0.005) {
         let (early, late) = (host.run(1.0), host.run(1.0));
-        assert_close(speed(&late) - speed(&early), GRAVITY * (sin - FRICTION * cos), 0.03);
+        assert_close(
+            speed(&late) - speed(&early),
+            GRAVITY * (sin - FRICTION * cos),
+            0.03,
+        );
     }
 }
 
@@ -65,7 +75,11 @@ fn a_ball_rolls_down_a_slope_without_slipping() {
     let (subject, slope) = on_slope(0.2, &Shape::sphere(0.3), 0.3, 40.0);
     for mut host in hosts(&subject, &slope, 0.005) {
         let end = host.run(2.0);
-        assert_close(speed(&end), 2.0 * 5.0 / 7.0 * GRAVITY * 0.2_f64.atan().sin(), 0.03);
+        assert_close(
+            speed(&end),
+            2.0 * 5.0 / 7.0 * GRAVITY * 0.2_f64.atan().sin(),
+            0.03,
+        );
         assert_close(0.3 * end.angular_velocity[1], speed(&end), 0.01);
     }
 }
@@ -105,10 +119,14 @@ fn a_stone_sinks_past_the_flat_bed_and_its_fluid_load_leaves_the_ground_out() {
 fn walls_and_solid_land_keep_a_body_in() {
     let ice = ground(|x| if x > 17.0 { f64::NAN } else { 1.0 }).with_ground_friction(0.0);
     for (x, velocity, limit) in [(15.0, 3.0, 16.5), (-17.0, -3.0, 19.5)] {
-        let start = Motion { velocity: [velocity, 0.0, 0.0], ..at([x, 0.0, 1.2]) };
+        let start = Motion {
+            velocity: [velocity, 0.0, 0.0],
+            ..at([x, 0.0, 1.2])
+        };
         let subject = Subject::new(&Shape::cuboid([1.0, 0.8, 0.4]), 40.0, start);
         for mut host in hosts(&subject, &ice, 0.01) {
-            let furthest = (host.record(2.0).iter()).fold(0.0, |most, motion| motion.position[0].abs().max(most));
+            let furthest = (host.record(2.0).iter())
+                .fold(0.0, |most, motion| motion.position[0].abs().max(most));
             assert!((furthest - limit).abs() < 0.05, "{furthest}");
         }
     }

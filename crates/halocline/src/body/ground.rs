@@ -7,11 +7,12 @@
 //! Friction is Coulomb's. A vertex is tied to the ground by a like spring along it, which gives way
 //! at μ times the normal force, so a body that friction can hold does not creep.
 
-use glam::DVec3;
+use glam::{DQuat, DVec3};
 
 use super::pose::Pose;
 use super::spatial::{Spatial, Tensor};
-use super::{Body, Model};
+use super::{Body, Model, Motion};
+use crate::Form;
 use crate::surface::Terrain;
 
 /// The damper's strength over the spring's, in steps: two for critical damping, and one for the
@@ -55,12 +56,16 @@ impl Body {
     /// Adds the ground's part to the load that has just been evaluated.
     pub(crate) fn meet_ground(&mut self, terrain: &Terrain, dt: f64) {
         let pose = self.traces[self.present].pose;
-        let Some(pose) = pose.filter(|pose| terrain.lies_under(pose.origin.truncate().into())) else {
+        let Some(pose) = pose.filter(|pose| terrain.lies_under(pose.origin.truncate().into()))
+        else {
             return;
         };
-        self.ground.find_presses(&self.model, &pose, terrain, dt);
+        self.ground
+            .find_presses(&self.model, (&pose, &self.motion), terrain, dt);
         self.load.includes_bed = true;
-        self.load.support = self.ground.support(&self.model, &pose, terrain.friction(), dt);
+        self.load.support = self
+            .ground
+            .support(&self.model, &pose, terrain.friction(), dt);
         self.load.wet |= self.load.support.is_some();
     }
 }
@@ -76,10 +81,20 @@ impl Ground {
         self.stretch.iter_mut().for_each(Vec::clear);
     }
 
-    fn find_presses(&mut self, model: &Model, pose: &Pose, terrain: &Terrain, dt: f64) {
-        let (hull, motion) = (&model.hull, pose.velocity.rotated(&pose.hull_to_world));
-        let center = pose.origin + pose.hull_to_world * pose.center_of_mass;
-        let swing = hull.radius + pose.center_of_mass.length();
+    fn find_presses(
+        &mut self,
+        model: &Model,
+        (pose, motion): (&Pose, &Motion),
+        terrain: &Terrain,
+        dt: f64,
+    ) {
+        let hull = &model.hull;
+        let [w, x, y, z] = motion.orientation;
+        let offset =
+            DQuat::from_xyzw(x, y, z, w).normalize() * DVec3::from(model.settings.center_of_mass());
+        let center = DVec3::from(motion.position) + offset;
+        let motion = Spatial::new(motion.velocity.into(), motion.angular_velocity.into());
+        let swing = hull.radius + center.distance(pose.origin);
         let travel = (motion.linear.length() + swing * motion.angular.length()) * dt;
         self.presses.clear();
         let (near_bed, near_wall) = terrain.is_near(pose.origin, hull.radius + travel);
@@ -98,7 +113,14 @@ impl Ground {
             let squeeze = depth.min(LAG * depth).min(deepest) + LAG * closing;
             let is_through = against != BED && depth > WALL_THICKNESS * hull.radius + travel;
             if squeeze > 0.0 && !is_through {
-                self.presses.push(Press { vertex, against, arm, normal, velocity, squeeze });
+                self.presses.push(Press {
+                    vertex,
+                    against,
+                    arm,
+                    normal,
+                    velocity,
+                    squeeze,
+                });
             }
         };
         let mut visit = |vertex, point: DVec3| {
@@ -111,9 +133,10 @@ impl Ground {
                 }
             }
         };
-        if model.is_ball {
-            // A ball's panels do not turn with it, so it meets things with the sphere itself.
-            let radius = (0.75 * hull.solid.volume() / std::f64::consts::PI).cbrt();
+        if let [part] = hull.solid.shape().parts()
+            && let Form::Sphere { radius } = *part.form()
+        {
+            // A ball meets things with the sphere itself, so that it rolls.
             let below = terrain.bed(pose.origin, f64::INFINITY);
             let up = below.map_or(DVec3::Z, |(_, normal)| normal);
             let sides = [-up, DVec3::X, DVec3::NEG_X, DVec3::Y, DVec3::NEG_Y];
@@ -142,12 +165,21 @@ impl Ground {
         }
         let mut support = Support::default();
         for press in &self.presses {
-            let Press { arm, normal, squeeze, .. } = *press;
-            let stiffness = model.settings.mass() / (dt * dt) * most[press.against] / sum[press.against];
+            let Press {
+                arm,
+                normal,
+                squeeze,
+                ..
+            } = *press;
+            let stiffness =
+                model.settings.mass() / (dt * dt) * most[press.against] / sum[press.against];
             let mut force = normal * squeeze;
             let mut damping = Tensor::along(normal, arm) * (LAG * dt);
             if press.against == BED {
-                let (sliding, limit) = (press.velocity.reject_from_normalized(normal), friction * squeeze);
+                let (sliding, limit) = (
+                    press.velocity.reject_from_normalized(normal),
+                    friction * squeeze,
+                );
                 let before = earlier.get(press.vertex).copied().unwrap_or_default();
                 let stretch = (before + sliding * self.last_step).reject_from_normalized(normal);
                 stretches[press.vertex] = stretch.clamp_length_max(limit);

@@ -157,7 +157,9 @@ impl Load {
     }
 
     fn ground(&self, acceleration: Spatial) -> Spatial {
-        (self.support.as_ref()).map_or(Spatial::ZERO, |support| support.load - &support.damping * acceleration * self.dt)
+        (self.support.as_ref()).map_or(Spatial::ZERO, |support| {
+            support.load - &support.damping * acceleration * self.dt
+        })
     }
 
     pub(super) fn explicit(&self) -> Spatial {
@@ -171,12 +173,16 @@ impl Load {
             + t.slamming
             + t.lift
             + t.thrust
- + self.support.as_ref().map_or(Spatial::ZERO, |support| support.load)
+            + self
+                .support
+                .as_ref()
+                .map_or(Spatial::ZERO, |support| support.load)
     }
 
     fn implicit(&self) -> Tensor {
         let terms = &self.terms;
-        let damping = (self.support.as_ref()).map_or(terms.damping, |support| terms.damping + support.damping);
+        let damping = (self.support.as_ref())
+            .map_or(terms.damping, |support| terms.damping + support.damping);
         terms.added_mass + damping * self.dt + terms.stiffness * self.stiffness_weight()
     }
 

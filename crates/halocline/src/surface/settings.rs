@@ -143,7 +143,10 @@ impl SurfaceSettings {
 
     /// Sets Coulomb's coefficient of friction between bodies and the bed. The default is 0.6.
     pub fn with_ground_friction(self, ground_friction: f64) -> Self {
-        Self { ground_friction, ..self }
+        Self {
+            ground_friction,
+            ..self
+        }
     }
 
     /// Sets the edges, in the order x_min, x_max, y_min, y_max.
