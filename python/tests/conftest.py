@@ -1,7 +1,7 @@
 import pytest
-from models import attach
 
 import halocline.mujoco
+from models import attach
 
 
 @pytest.fixture(params=[halocline.mujoco.load, attach], ids=["load", "attach"])

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+
+from halocline.mujoco import load
 from models import (
     BOX,
     DENSITY,
@@ -16,8 +18,6 @@ from models import (
     tilt,
     xml,
 )
-
-from halocline.mujoco import load
 
 
 @pytest.mark.parametrize("relative", [0.01, 0.1, 0.5, 0.9])

@@ -3,9 +3,9 @@
 import mujoco
 import numpy as np
 import pytest
-from models import DEEP, DENSITY, GRAVITY, free, quietly, record, run, xml
 
 from halocline.mujoco import load
+from models import DEEP, DENSITY, GRAVITY, free, quietly, record, run, xml
 
 BALL_VOLUME = 4 / 3 * np.pi * 0.2**3
 NO_GRAVITY = 'gravity="disable"'
@@ -79,11 +79,11 @@ def test_each_link_of_a_spinning_robot_feels_its_own_velocity():
     ball = 'type="sphere" size="0.1"'
     robot = f"""<body name="inner"><joint axis="0 0 1"/><geom {ball}/>
         <body name="outer" pos="1 0 0"><joint axis="0 1 0"/><geom {ball}/></body></body>"""
-    sim = load(xml(robot + free(ball, 'pos="5 0 0"', "alone"), flags=NO_GRAVITY), DEEP)
+    sim = load(xml(robot + free(ball, 'pos="5 0 0"', "alone"), 'timestep="1e-5"', NO_GRAVITY), DEEP)
     sim.data.qvel[[0, 3, 7]] = 2.0
     inner, outer, alone = (sim.loads(name).drag.force for name in ("inner", "outer", "alone"))
     assert alone[1] < -5
-    assert outer == pytest.approx(alone, abs=0.005 * abs(alone[1]))
+    assert outer == pytest.approx(alone, abs=1e-3 * abs(alone[1]))
     assert np.abs(inner).max() < 1e-3
 
 

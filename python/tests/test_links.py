@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
-from models import BOX, DEEP, DENSITY, GRAVITY, free, quaternion, record, run, tilt, xml
 
 import halocline
 from halocline.mujoco import load
+from models import BOX, DEEP, DENSITY, GRAVITY, free, quaternion, record, run, tilt, xml
 
 FRAME = xml("""<body name="rov"><freejoint/>
     <geom name="envelope" type="box" size="0.45 0.34 0.25" mass="9"/>

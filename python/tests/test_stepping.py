@@ -3,10 +3,10 @@
 import mujoco
 import numpy as np
 import pytest
-from models import BOX, DEEP, WAVES, attach, free, quaternion, record, run, xml
 
 import halocline
 from halocline.mujoco import load
+from models import BOX, DEEP, WAVES, attach, free, quaternion, record, run, xml
 
 FLOAT = xml(free(BOX, 'pos="0 0 0.1" euler="10 5 0"'))
 
@@ -16,7 +16,8 @@ FLOAT = xml(free(BOX, 'pos="0 0 0.1" euler="10 5 0"'))
 def test_a_dry_body_moves_exactly_as_without_us(integrator):
     bodies = f"""<geom type="plane" size="9 9 1" pos="0 0 3"/>
         {free(BOX, 'pos="0 0 4" euler="10 20 30"')}
-        <body pos="3 0 5"><joint axis="0 1 0" damping="0.1"/><geom size="0.1" pos="0.5 0 0"/></body>"""
+        <body pos="3 0 5"><joint axis="0 1 0" damping="0.1"/>
+        <geom size="0.1" pos="0.5 0 0"/></body>"""
     text = xml(bodies, f'integrator="{integrator}"')
     sim, model = attach(text, WAVES), mujoco.MjModel.from_xml_string(text)
     data = mujoco.MjData(model)

@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from models import DENSITY, GRAVITY, WAVES
 
 import halocline
+from models import DENSITY, GRAVITY, WAVES
 
 
 def test_the_default_is_calm_fresh_deep_water():

@@ -87,6 +87,7 @@ impl Coupling {
     fn add(&mut self, leader: usize, settings: BodySettings) -> Result<(), Error> {
         let chain = Chain::new(&self.links.model, leader, settings.center_of_mass().into());
         let id = self.world.add_body(settings)?;
+        self.world.set_jointed(id, !self.links.is_free(leader));
         self.coupled.push(Coupled {
             id,
             chain,

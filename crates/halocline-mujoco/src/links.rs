@@ -148,6 +148,12 @@ impl Links {
             .all(|body| self.model.body_dofnum[body] == 0 && self.model.body_mocapid[body] < 0)
     }
 
+    /// Whether this link hangs from a free joint, and is nearly all of its tree's mass.
+    pub fn is_free(&self, leader: usize) -> bool {
+        let own = self.model.mass_of(&self.members(leader), leader).0;
+        self.model.body_dofnum[leader] == 6 && own > 0.9 * self.model.tree_mass(leader)
+    }
+
     /// The settings of each link that can move, by its leader.
     pub fn moving(
         &self,
@@ -342,11 +348,7 @@ impl Links {
                 .filter(in_tree)
                 .filter(|(leader, _)| !is_given(*leader));
             let volume: f64 = judged.map(|(_, settings)| settings.volume(density)).sum();
-            let masses = model.body_mass.iter().zip(&model.body_treeid);
-            let mass: f64 = masses
-                .filter(|(_, other)| **other == tree)
-                .map(|(mass, _)| mass)
-                .sum();
+            let mass = model.tree_mass(*root);
             let (name, litres, ratio) =
                 (model.label(*root), 1000.0 * volume, density * volume / mass);
             (is_first && ratio > IMPLAUSIBLE_BUOYANCY).then(|| {

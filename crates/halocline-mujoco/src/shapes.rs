@@ -88,6 +88,15 @@ impl Model {
         (total, bodies.iter().map(moment).sum::<DVec3>() / total)
     }
 
+    /// The mass of all that is jointed to a body.
+    pub(crate) fn tree_mass(&self, body: usize) -> f64 {
+        let masses = self.body_mass.iter().zip(&self.body_treeid);
+        masses
+            .filter(|(_, tree)| **tree == self.body_treeid[body])
+            .map(|(mass, _)| mass)
+            .sum()
+    }
+
     pub(crate) fn label(&self, body: usize) -> &str {
         &self.body_names[body]
     }

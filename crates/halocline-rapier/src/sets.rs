@@ -2,7 +2,7 @@
 
 use rapier3d::prelude::{
     ColliderSet, ImpulseJointSet, IntegrationParameters, MultibodyJointSet, NarrowPhase,
-    PhysicsWorld, RigidBodySet, Vector,
+    PhysicsWorld, RigidBodyHandle, RigidBodySet, Vector,
 };
 
 /// The parts of a Rapier world that the water needs, for a program that keeps them apart
@@ -35,6 +35,11 @@ impl<'a> Sets<'a> {
             impulse_joints: &mut physics.impulse_joints,
             multibody_joints: &mut physics.multibody_joints,
         }
+    }
+
+    pub(crate) fn is_jointed(&self, body: RigidBodyHandle) -> bool {
+        self.multibody_joints.rigid_body_link(body).is_some()
+            || self.impulse_joints.attached_joints(body).next().is_some()
     }
 
     pub(crate) fn dt(&self) -> f64 {

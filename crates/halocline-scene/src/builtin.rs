@@ -1,7 +1,5 @@
 //! The scenes that are compiled in, with their meshes.
 
-use std::str::FromStr;
-
 use halocline::Mesh;
 
 use crate::scene::opening_comment;
@@ -48,14 +46,5 @@ pub(crate) fn mesh(name: &str) -> Option<Mesh> {
         "keelboat.obj" => include_str!("../scenes/keelboat.obj"),
         _ => return None,
     };
-    let triangles = triples::<u32>(text, "f ").map(|corners| corners.map(|corner| corner - 1));
-    Mesh::new(triples(text, "v ").collect(), triangles.collect()).ok()
-}
-
-/// The lines of one kind in the plain OBJ that `examples/hulls.rs` writes.
-fn triples<T: FromStr>(text: &str, kind: &str) -> impl Iterator<Item = [T; 3]> {
-    text.lines().filter_map(move |line| {
-        let mut numbers = line.strip_prefix(kind)?.split(' ').flat_map(str::parse);
-        Some([numbers.next()?, numbers.next()?, numbers.next()?])
-    })
+    crate::mesh_file::parse(text.into(), "obj").ok()
 }

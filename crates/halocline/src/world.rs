@@ -100,7 +100,7 @@ impl World {
                 Arc::new(Hull::new(settings.solid(), wavelength))
             })
         })?;
-        for warning in body.settings().solid().warnings() {
+        for warning in body.hull().warnings() {
             let warning = format!("body {:?}: {warning}", body.settings().name());
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
@@ -146,6 +146,12 @@ impl World {
     /// Tells the water where a body is now, and how it moves.
     pub fn set_motion(&mut self, id: BodyId, motion: Motion) {
         self.body_mut(id).motion = motion;
+    }
+
+    /// Says whether joints tie a body to anything. Until told so, the world takes it to be free,
+    /// and relies on that to keep a fast tumble from gaining energy at a long step.
+    pub fn set_jointed(&mut self, id: BodyId, is_jointed: bool) {
+        self.body_mut(id).is_jointed = is_jointed;
     }
 
     /// Sets a thruster's command, which is clamped to lie from −1 to 1.

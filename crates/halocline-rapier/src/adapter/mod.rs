@@ -296,6 +296,7 @@ impl RapierWater {
                 tracked.offset = Offset::new(&state, arm);
                 self.world
                     .set_motion(id, self.axes.motion(&tracked.offset.state_at_point(&state)));
+                self.world.set_jointed(id, sets.is_jointed(tracked.handle));
                 tracked.loaded = true;
                 continue;
             };

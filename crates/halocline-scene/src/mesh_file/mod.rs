@@ -23,7 +23,7 @@ pub fn read_mesh(path: &Path) -> Result<Mesh, InputError> {
     parse(bytes, &extension).map_err(|error| error.in_file(path))
 }
 
-fn parse(bytes: Vec<u8>, extension: &str) -> Result<Mesh, InputError> {
+pub(crate) fn parse(bytes: Vec<u8>, extension: &str) -> Result<Mesh, InputError> {
     if bytes.is_empty() {
         return Err(InputError::new("the file is empty").with_remedy(EXPORT_AGAIN));
     }

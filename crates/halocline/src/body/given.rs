@@ -60,6 +60,11 @@ impl Given {
         (submerged / self.full_from).min(1.0)
     }
 
+    /// Whether the overrides leave the pressure's loads as symmetric as the shape is.
+    pub fn keeps_symmetry(&self) -> bool {
+        self.added_mass.is_none() && self.buoyancy_offset == DVec3::ZERO
+    }
+
     pub fn replaces_linear_damping(&self) -> bool {
         self.linear_damping.is_some()
     }

@@ -6,9 +6,9 @@
 use glam::{DMat3, DVec3};
 
 use super::lanes::{LANES, Row, set_lane};
-use super::lift::Sheet;
 use super::potential::{Facet, Polygon};
-use super::spatial::Tensor;
+use super::sheet::Sheet;
+use super::spatial::{Spatial, Tensor};
 use super::stokes;
 use super::table::Table;
 use crate::Solid;
@@ -24,6 +24,7 @@ pub(super) struct PanelBlock {
 
 pub(crate) struct Hull {
     pub(super) solid: Solid,
+    is_lumped: bool,
     /// The hull's frame, in the body's.
     pub(super) origin: DVec3,
     pub(super) axes: DMat3,
@@ -35,6 +36,10 @@ pub(crate) struct Hull {
     pub(super) area_centroid: DVec3,
     /// No vertex is further from the origin.
     pub(super) radius: f64,
+    /// Whether it is a body of revolution about each axis.
+    pub(super) round: [bool; 3],
+    /// The squared radii of gyration.
+    gyration: DVec3,
     pub(super) sheets: Vec<Sheet>,
     /// Resistance in creeping flow, per unit viscosity.
     pub(super) stokes: Tensor,
@@ -83,8 +88,10 @@ impl Hull {
         let area: f64 = facets.iter().map(|facet| facet.area).sum();
         let inertia =
             mesh.axes.transpose() * DMat3::from_cols_array_2d(&solid.inertia()) * mesh.axes;
+        let gyration = inertia.diagonal() / solid.volume();
         Self {
             solid: solid.clone(),
+            is_lumped: mesh.is_lumped,
             origin: mesh.origin,
             axes: mesh.axes,
             radius: mesh
@@ -101,14 +108,26 @@ impl Hull {
                 .map(|facet| facet.centroid * facet.area)
                 .sum::<DVec3>()
                 / area,
+            round: [0, 1, 2].map(|axis| is_round_about(axis, &facets, gyration)),
+            gyration,
             sheets,
-            stokes: stokes::resistance(inertia.diagonal() / solid.volume()),
+            stokes: stokes::resistance(gyration),
             table: Table::new(facets),
         }
     }
 
     pub(crate) fn is_of(&self, solid: &Solid) -> bool {
         self.solid == *solid
+    }
+
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = &str> {
+        const LUMPED: &str = "its shape has too many pieces or holes to follow, so ellipsoids stand in for it: it floats \
+            about right, but simplify the mesh or give its added mass and damping";
+        self.solid
+            .warnings()
+            .iter()
+            .map(String::as_str)
+            .chain(self.is_lumped.then_some(LUMPED))
     }
 
     pub(crate) fn prepare(&self) {
@@ -119,8 +138,31 @@ impl Hull {
         self.vertices.len()
     }
 
+    /// The mass matrix of `mass` kilograms spread evenly through the hull.
+    pub(super) fn uniform_mass(&self, mass: f64) -> Tensor {
+        Tensor::diagonal(Spatial::new(DVec3::ONE, self.gyration) * mass)
+    }
+
     /// A point of the body's frame, in the hull's.
     pub(super) fn locate(&self, point: DVec3) -> DVec3 {
         self.axes.transpose() * (point - self.origin)
     }
+}
+
+/// Whether every panel's normal passes through `axis`, as nearly as flat panels' can.
+fn is_round_about(axis: usize, facets: &[Facet], gyration: DVec3) -> bool {
+    if (gyration[(axis + 1) % 3] - gyration[(axis + 2) % 3]).abs() > 2e-3 * gyration[axis] {
+        return false;
+    }
+    let axis = DVec3::AXES[axis];
+    let (mut leverage, mut most) = (0.0, 0.0);
+    for facet in facets {
+        let swing = axis.cross(facet.centroid);
+        leverage += facet.area * swing.dot(facet.normal).powi(2);
+        most += facet.area * swing.length_squared();
+    }
+    leverage < 0.05_f64.powi(2) * most
+        && !facets
+            .iter()
+            .any(|facet| facet.thin && facet.normal.dot(axis).abs() < 0.5)
 }

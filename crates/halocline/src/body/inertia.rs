@@ -2,27 +2,114 @@
 //!
 //! Kirchhoff's equations (Lamb 1932, §124) give the load as minus the rate of change of the
 //! water's momentum (P, L) = A·ν, less v × P on the torque, which is the Munk moment.
+//!
+//! The Coriolis term is taken as the momentum that the water had one step ago, less what it has
+//! now at the same velocity. Unlike −ω × P, that keeps the total momentum exactly. The Munk moment
+//! is taken at the velocity that this leaves, which makes the step nearly symplectic.
 
-use glam::{DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3};
+use nalgebra::Vector6;
 
-use super::spatial::{Spatial, Tensor, cross_matrix};
+use super::spatial::{Dense, Spatial, Tensor, cross_matrix};
 
-/// The Coriolis and Munk terms, for a body that spins at `spin` and moves at `relative` through
-/// the water. All is about the centre of mass.
-///
-/// The Coriolis term is the momentum that the water had one step ago, less what it has now at the
-/// same velocity. Unlike −ω × P, that keeps the total momentum exactly, so a light plate that
-/// tumbles gains no speed from the integrator.
-#[inline(always)]
-pub(super) fn turning(added_mass: &Tensor, relative: Spatial, spin: DVec3, dt: f64) -> Spatial {
-    let half = spin * (0.5 * dt);
-    let turn = DQuat::from_xyzw(half.x, half.y, half.z, 1.0).normalize();
-    let momentum = added_mass * relative;
-    let earlier = (added_mass * relative.turned(turn)).turned(turn.conjugate());
-    (earlier - momentum) * dt.recip() + munk(momentum, relative)
+/// In a step that turns a body by fewer radians than this, the plain terms are as good.
+const SLIGHT_TURN: f64 = 1e-4;
+
+/// A body that moves through the water and turns. All is about its centre of mass.
+pub(super) struct Turning<'a> {
+    pub added_mass: &'a Tensor,
+    /// The body's own mass, with an estimate of its inertia.
+    pub own_mass: &'a Tensor,
+    /// Whether it has no joints, so that `own_mass` is all that the water has to move.
+    pub is_free: bool,
+    /// For a sphere, whose added mass does not turn with it, the arm to its centre.
+    pub ball_center: Option<DVec3>,
+    pub relative: Spatial,
+    pub spin: DVec3,
+    pub dt: f64,
 }
 
-/// The same terms for the further momentum that a body carries in slow motion along the surface.
+impl Turning<'_> {
+    /// The Coriolis and Munk terms.
+    #[inline(always)]
+    pub fn load(&self) -> Spatial {
+        let (added_mass, relative, dt) = (self.added_mass, self.relative, self.dt);
+        let half = self.spin * (-0.5 * dt);
+        let back = DQuat::from_xyzw(half.x, half.y, half.z, 1.0).normalize();
+        let earlier = match self.ball_center {
+            Some(center) => &added_mass.acting_at(back * center - center) * relative,
+            None => (added_mass * relative.turned(back.conjugate())).turned(back),
+        };
+        let impulse = earlier - added_mass * relative;
+        let load = if 2.0 * half.length() < SLIGHT_TURN {
+            None
+        } else if self.is_free {
+            self.free_impulse(earlier, impulse)
+        } else {
+            // Joints may hold it in the directions in which it is light; it yields in the others.
+            let heaviest =
+                added_mass.linear.diagonal().max_element() + self.own_mass.linear.x_axis.x;
+            let change = added_mass.linear * impulse.linear / (heaviest * heaviest);
+            Some(impulse + self.munk(relative + Spatial::new(change, DVec3::ZERO)) * dt)
+        };
+        load.map_or_else(
+            || impulse * dt.recip() + self.munk(relative),
+            |impulse| impulse * dt.recip(),
+        )
+    }
+
+    /// These terms do no work, so any energy that the step would gain from them is taken back.
+    fn free_impulse(&self, earlier: Spatial, coriolis: Spatial) -> Option<Spatial> {
+        let own = *self.own_mass + self.stiffness() * (0.25 * self.dt * self.dt);
+        let whole = own + *self.added_mass;
+        let factors = Dense::from(whole.to_rows()).cholesky()?;
+        let after = |impulse: Spatial| {
+            self.relative
+                + Spatial::from_array(factors.solve(&Vector6::from(impulse.to_array())).into())
+        };
+        let impulse = coriolis + self.munk(after(coriolis)) * self.dt;
+        let velocity = after(impulse);
+        let momentum = &whole * velocity;
+        let kept = self.relative.dot(&own * self.relative + earlier) / velocity.dot(momentum);
+        Some(if kept < 1.0 {
+            impulse + momentum * (kept.max(0.0).sqrt() - 1.0)
+        } else {
+            impulse
+        })
+    }
+
+    #[inline(always)]
+    fn munk(&self, relative: Spatial) -> Spatial {
+        // Pressure has no moment about a sphere's centre, so only its arm's motion counts.
+        let centre_velocity = self
+            .ball_center
+            .map_or(DVec3::ZERO, |center| relative.velocity_at(center));
+        munk(
+            self.added_mass * relative,
+            relative.linear - centre_velocity,
+        )
+    }
+
+    /// Four times a bound on the Munk moment's stiffness, which a short, fast fin needs to be stable.
+    #[inline(always)]
+    pub fn stiffness(&self) -> Tensor {
+        if self.ball_center.is_some() {
+            return Tensor::ZERO;
+        }
+        // Added mass that is the same in every direction has no such moment.
+        let linear = self.added_mass.linear;
+        let even = (2.0 * linear.diagonal() - linear.abs() * DVec3::ONE)
+            .min_element()
+            .max(0.0);
+        let cross = cross_matrix(2.0 * self.relative.linear);
+        Tensor {
+            angular: cross.transpose() * (linear - DMat3::IDENTITY * even) * cross,
+            ..Tensor::ZERO
+        }
+    }
+}
+
+/// The Coriolis and Munk terms of the further momentum that a body carries in slow motion along the surface.
 #[inline(always)]
 pub(super) fn turning_afloat(
     momentum: Spatial,
@@ -34,22 +121,12 @@ pub(super) fn turning_afloat(
         momentum.linear.reject_from_normalized(up),
         momentum.angular.project_onto_normalized(up),
     );
-    munk(level, relative) - Spatial::new(spin.cross(level.linear), spin.cross(level.angular))
+    munk(level, relative.linear) - Spatial::new(spin.cross(level.linear), spin.cross(level.angular))
 }
 
 #[inline(always)]
-fn munk(momentum: Spatial, relative: Spatial) -> Spatial {
-    Spatial::new(DVec3::ZERO, momentum.linear.cross(relative.linear))
-}
-
-/// Four times a bound on the Munk moment's stiffness, which a short, fast fin needs to be stable.
-#[inline(always)]
-pub(super) fn munk_stiffness(added_mass: &Tensor, relative: Spatial) -> Tensor {
-    let cross = cross_matrix(2.0 * relative.linear);
-    Tensor {
-        angular: cross.transpose() * added_mass.linear * cross,
-        ..Tensor::ZERO
-    }
+fn munk(momentum: Spatial, velocity: DVec3) -> Spatial {
+    Spatial::new(DVec3::ZERO, momentum.linear.cross(velocity))
 }
 
 /// How deep a body has gone, for telling how much water it has just struck.

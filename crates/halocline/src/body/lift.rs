@@ -6,20 +6,13 @@
 //! centre of pressure forward. Each side carries half, so a plate that planes gets half the
 //! lift of one under water, as Wagner (1932) found. The flow is taken as steady.
 
-use std::collections::BTreeMap;
 use std::f64::consts::PI;
 
-use glam::{DVec2, DVec3, Vec3};
+use glam::DVec3;
 
-use super::lanes::{LANES, get_lane};
 use super::potential::{Facet, extents, span};
+use super::sheet::{Inflow, Sheet};
 use super::spatial::{Spatial, Tensor, smoothstep};
-use super::wetting::{FlowBlock, WetBlock};
-
-/// A fin is no thicker, on average, than this share of its narrower side.
-const THINNEST_BLUFF: f64 = 0.22;
-/// The cosine of the largest angle between a fin's panels.
-const FLATNESS: f64 = 0.85;
 
 /// A load with the damping that goes with it.
 #[derive(Default)]
@@ -35,171 +28,26 @@ impl Lift {
     }
 }
 
-/// One side of a fin or plate.
-pub(super) struct Sheet {
-    panels: Vec<usize>,
-    normal: DVec3,
-    /// Its principal directions, each times its extent that way.
-    extents: [DVec3; 2],
-    area: f64,
-    planform: f64,
-    /// Points to where it stands on the hull, with length 1 if all of one edge does.
-    root: DVec3,
-}
-
 impl Sheet {
-    /// Grows patches of like slope and thickness from the largest panels, and keeps the thin ones.
-    pub fn find(facets: &[Facet], triangles: &[[u32; 3]]) -> Vec<Self> {
-        let edges = |panel: usize| {
-            (0..3).map(move |i| (triangles[panel][i], triangles[panel][(i + 1) % 3]))
-        };
-        let owners: BTreeMap<_, _> = (0..facets.len())
-            .flat_map(|panel| edges(panel).map(move |edge| (edge, panel)))
-            .collect();
-        let neighbours: Vec<Vec<_>> = (0..facets.len())
-            .map(|panel| {
-                edges(panel)
-                    .map(|(a, b)| owners.get(&(b, a)).copied())
-                    .collect()
-            })
-            .collect();
-        let thicknesses: Vec<_> = facets
-            .iter()
-            .map(|facet| thickness(facet, facets))
-            .collect();
-
-        let mut seeds: Vec<_> = (0..facets.len())
-            .filter(|&panel| thicknesses[panel].is_finite())
-            .collect();
-        seeds.sort_by(|&a, &b| facets[b].area.total_cmp(&facets[a].area));
-        let mut taken = vec![false; facets.len()];
-        let mut sheets = Vec::new();
-        for seed in seeds {
-            if std::mem::replace(&mut taken[seed], true) {
-                continue;
-            }
-            let (mut panels, mut next) = (vec![seed], 0);
-            while let Some(&panel) = panels.get(next) {
-                for &other in neighbours[panel].iter().flatten() {
-                    let alike = facets[other].normal.dot(facets[seed].normal) > FLATNESS
-                        && (0.2..5.0).contains(&(thicknesses[other] / thicknesses[panel]));
-                    if alike && !std::mem::replace(&mut taken[other], true) {
-                        panels.push(other);
-                    }
-                }
-                next += 1;
-            }
-            let volume: f64 = panels
-                .iter()
-                .map(|&panel| facets[panel].area * thicknesses[panel])
-                .sum();
-            let sheet = Self::new(panels, facets, &neighbours);
-            let longer = sheet.extents[0].length().max(sheet.extents[1].length());
-            if volume / sheet.area < THINNEST_BLUFF * sheet.planform / longer {
-                sheets.push(sheet);
-            }
-        }
-        sheets
+    fn wing(&self, spanwise: DVec3, span: f64, wetness: f64) -> Wing {
+        // The hull mirrors a fin that stands on it, which doubles its span.
+        let mirrored = 1.0 + self.root.dot(spanwise).powi(2);
+        Wing::new(span * span / self.planform * mirrored * wetness)
     }
 
-    fn new(mut panels: Vec<usize>, facets: &[Facet], neighbours: &[Vec<Option<usize>>]) -> Self {
-        panels.sort_unstable();
-        let own = || panels.iter().map(|&panel| &facets[panel]);
-        let area: f64 = own().map(|facet| facet.area).sum();
-        let facing: DVec3 = own().map(|facet| facet.normal * facet.area).sum();
-        let normal = facing.normalize();
-
-        // The principal directions are those of the smallest rectangle around it.
-        let first = DVec3::AXES[normal.abs().min_position()]
-            .reject_from_normalized(normal)
-            .normalize();
-        let rectangle = |step: u8| {
-            let turn = DVec2::from_angle(f64::from(step) * PI / 24.0);
-            let along = first * turn.x + normal.cross(first) * turn.y;
-            [along, normal.cross(along)].map(|axis| {
-                let [low, high] = span(own(), axis);
-                axis * (high - low)
-            })
-        };
-        let covers = |sides: &[DVec3; 2]| sides[0].length() * sides[1].length();
-        let smaller = |best: [DVec3; 2], other| {
-            if covers(&other) < 0.98 * covers(&best) {
-                other
-            } else {
-                best
-            }
-        };
-        let extents = (1..12).map(rectangle).fold(rectangle(0), smaller);
-
-        // The root is the part of its rim from which the hull rises.
-        let mut root = DVec3::ZERO;
-        for &panel in &panels {
-            for ((from, to), other) in facets[panel].polygon.edges().zip(&neighbours[panel]) {
-                let Some(other) = other.filter(|other| panels.binary_search(other).is_err()) else {
-                    continue;
-                };
-                let outward = (to - from).cross(normal);
-                if facets[other].normal.dot(outward.normalize_or_zero()) < -0.5 {
-                    root += outward;
-                }
-            }
-        }
-        let across = normal.cross(root).normalize_or_zero();
-        let root = (root / width(&extents, across).max(f64::MIN_POSITIVE)).clamp_length_max(1.0);
-        Self {
-            panels,
-            normal,
-            extents,
-            area,
-            planform: facing.length(),
-            root,
-        }
-    }
-
-    pub fn panels(&self) -> &[usize] {
-        &self.panels
-    }
-
-    /// Adds the load on this sheet of a hull that moves at `velocity` about `pivot`.
-    pub fn add_lift(
-        &self,
-        lift: &mut Lift,
-        wet: &[WetBlock],
-        flow: &[FlowBlock],
-        motion: (DVec3, Spatial),
-        density: f64,
-    ) {
-        let (mut area, mut moment, mut water) = (0.0, Vec3::ZERO, Vec3::ZERO);
-        for (block, lane) in self
-            .panels
-            .iter()
-            .map(|panel| (panel / LANES, panel % LANES))
-        {
-            let piece = wet[block].area[lane];
-            area += piece;
-            moment += get_lane(&wet[block].centroid, lane) * piece;
-            water += flow
-                .get(block)
-                .map_or(Vec3::ZERO, |flow| get_lane(&flow.velocity, lane) * piece);
-        }
-        let (pivot, velocity) = motion;
-        let center = (moment / area).as_dvec3() - pivot;
-        let velocity = Spatial::new(
-            velocity.linear - (water / area).as_dvec3(),
-            velocity.angular,
-        );
-        let inflow = velocity.velocity_at(center);
-        // Neither a dry sheet nor one at rest has a heading.
-        let Some(heading) = inflow.try_normalize() else {
+    pub fn add_lift(&self, lift: &mut Lift, inflow: &Inflow, density: f64) {
+        let &Inflow {
+            center,
+            velocity,
+            wetness,
+        } = inflow;
+        let Some(heading) = velocity.velocity_at(center).try_normalize() else {
             return;
         };
 
-        let wetness = f64::from(area) / self.area;
         let spanwise = self.normal.cross(heading).normalize_or_zero();
-        let span = width(&self.extents, spanwise).max(1e-3 * self.planform.sqrt());
-        // The hull mirrors a fin that stands on it, which doubles its span.
-        let mirrored = 1.0 + self.root.dot(spanwise).powi(2);
-        let wing = Wing::new(span * span / self.planform * mirrored * wetness);
+        let span = self.width(spanwise).max(1e-3 * self.planform.sqrt());
+        let wing = self.wing(spanwise, span, wetness);
         let chord = spanwise.cross(self.normal) * (self.planform / span);
         let attached = smoothstep(1.6 * wing.stall, wing.stall, heading.dot(self.normal).abs());
 
@@ -223,6 +71,20 @@ impl Sheet {
             resistance * (attached * wing.slope + separated),
         );
 
+        // A plate that pitches sheds circulation for that too, at any angle (Theodorsen 1935;
+        // Andersen, Pesavento and Wang 2005). The setback has already given part of it.
+        let mut circulation = DVec3::ZERO;
+        for extent in self.extents {
+            let (span, axis) = (extent.length(), extent.normalize());
+            let wing = self.wing(axis, span, wetness);
+            let lever =
+                (wing.pressure_center - attached * wing.setback).max(0.0) * self.planform / span;
+            circulation += velocity.angular.project_onto_normalized(axis) * (wing.slope * lever);
+        }
+        let turning = circulation.cross(velocity.velocity_at(center))
+            * (0.25 * density * self.planform * wetness);
+        lift.load += Spatial::force_at(turning, center);
+
         // A stalled plate's centre of pressure is a fifth of the chord ahead of its middle at most,
         // so most of the Munk moment is taken back; less so in a spin, which this could feed.
         let steady = speed * speed
@@ -243,6 +105,9 @@ struct Wing {
     stall: f64,
     /// The Munk moment.
     munk: f64,
+    /// How far ahead of the middle the lift of steady flow acts. By the reverse-flow theorem, that
+    /// of pitching follows the flow as far behind it.
+    pressure_center: f64,
     /// How far behind the middle the lift must act for the centre of pressure to be right.
     setback: f64,
 }
@@ -262,29 +127,9 @@ impl Wing {
             slope,
             stall: (0.95 / slope).clamp(0.2, 0.55),
             munk,
+            pressure_center,
             setback: munk / slope - pressure_center,
         }
-    }
-}
-
-/// The width along `direction` of the ellipse with these diameters.
-fn width(extents: &[DVec3; 2], direction: DVec3) -> f64 {
-    DVec2::from(extents.map(|extent| extent.dot(direction))).length()
-}
-
-/// The distance through the body behind a panel, or infinity if the far side is not parallel to it.
-fn thickness(facet: &Facet, facets: &[Facet]) -> f64 {
-    let exits = facets.iter().filter_map(|other| {
-        let opposition = -other.normal.dot(facet.normal);
-        let distance = other.normal.dot(other.centroid - facet.centroid) / opposition;
-        (opposition > 0.0
-            && distance > 0.0
-            && other.holds(facet.centroid - facet.normal * distance))
-        .then_some((distance, opposition))
-    });
-    match exits.min_by(|a, b| a.0.total_cmp(&b.0)) {
-        Some((distance, opposition)) if opposition > FLATNESS => distance,
-        _ => f64::INFINITY,
     }
 }
 

@@ -1,6 +1,7 @@
 //! Rigid bodies, and the loads that the water puts on them, from their geometry alone.
 
 mod drag;
+mod flutter;
 mod given;
 mod hull;
 mod inertia;
@@ -11,6 +12,7 @@ mod pose;
 mod potential;
 mod radiation;
 mod settings;
+mod sheet;
 mod spatial;
 mod stages;
 mod stokes;
@@ -24,6 +26,7 @@ use std::sync::Arc;
 use fearless_simd::{Simd, dispatch};
 use glam::DVec3;
 
+use self::flutter::Stroke;
 use self::given::Given;
 pub(crate) use self::hull::Hull;
 use self::inertia::Entry;
@@ -32,7 +35,7 @@ use self::pose::Pose;
 use self::radiation::Memory;
 pub use self::settings::{BodySettings, Motion, Overrides};
 pub use self::spatial::Matrix6;
-use self::spatial::Spatial;
+use self::spatial::{Spatial, Tensor};
 use self::stages::Situation;
 use self::surroundings::Surroundings;
 use self::thruster::Shaft;
@@ -46,7 +49,10 @@ struct Model {
     settings: BodySettings,
     hull: Arc<Hull>,
     given: Given,
-    center_of_mass: DVec3,
+    /// Its mass, with the inertia that it would have if that were spread evenly.
+    own_mass: Tensor,
+    /// A plain sphere. Its panels keep still while it spins, so that they add no torque of their own.
+    is_ball: bool,
     /// Each thruster's hub and axis.
     mounts: Vec<[DVec3; 2]>,
     /// Nothing that the water can act on is further from the hull's origin.
@@ -63,12 +69,15 @@ struct Trace {
     /// Whether `memory` holds any waves.
     remembers: bool,
     memory: Memory,
+    /// By sheet; empty while the body is dry.
+    strokes: Vec<Stroke>,
 }
 
 #[derive(Clone)]
 pub(crate) struct Body {
     model: Arc<Model>,
     pub(crate) motion: Motion,
+    pub(crate) is_jointed: bool,
     shafts: Vec<Shaft>,
     /// The last step's trace and this one's, which `present` picks out.
     traces: [Trace; 2],
@@ -100,6 +109,7 @@ impl Body {
             .map(|(thruster, [hub, _])| hub.length() + thruster.diameter());
         Ok(Self {
             motion: Motion::default(),
+            is_jointed: false,
             shafts: settings.thrusters.iter().map(Thruster::at_rest).collect(),
             traces: Default::default(),
             present: 0,
@@ -107,7 +117,8 @@ impl Body {
             load: Load::default(),
             model: Arc::new(Model {
                 given: Given::new(&settings, &hull, ocean.water().density()),
-                center_of_mass: hull.locate(settings.center_of_mass.into()),
+                own_mass: hull.uniform_mass(settings.mass),
+                is_ball: settings.is_plain_sphere(),
                 reach: tips.fold(hull.radius, f64::max),
                 mounts,
                 hull,
@@ -191,8 +202,7 @@ impl Body {
         dt: f64,
     ) -> std::result::Result<(), &'static str> {
         let (model, water) = (&*self.model, ocean.water());
-        let pose =
-            Pose::new(&self.motion, &model.hull, model.center_of_mass).ok_or("pose or velocity")?;
+        let pose = Pose::new(&self.motion, model).ok_or("pose or velocity")?;
         let [first, second] = &mut self.traces;
         let (trace, past) = if self.present == 0 {
             (first, &*second)
@@ -200,6 +210,7 @@ impl Body {
             (second, &*first)
         };
         (trace.pose, trace.entry, trace.remembers) = (Some(pose), Entry::default(), false);
+        trace.strokes.clear();
         let load = &mut self.load;
         *load = Load {
             hull_to_world: pose.hull_to_world,
@@ -230,14 +241,22 @@ impl Body {
             .is_some_and(|before| pose.follows(&before, past.dt, model.hull.radius))
             .then_some(past);
         situation.press(&mut load.terms);
-        situation.entrain(&mut load.terms, &reading.coefficients, past, trace);
+        situation.entrain(
+            &mut load.terms,
+            &reading.coefficients,
+            !self.is_jointed,
+            past,
+            trace,
+        );
         situation.radiate(simd, &mut load.terms, &reading, past, trace);
+        situation.unwind(&mut load.terms);
         situation.resist(
             simd,
             &mut load.terms,
             &reading.coefficients,
             &self.surroundings,
         );
+        situation.swim(&mut load.terms, &self.surroundings, past, trace);
         if load.explicit().is_finite() {
             Ok(())
         } else {
@@ -269,7 +288,7 @@ impl Model {
                 .at_hub(&self.hull, index)
                 .unwrap_or_else(current);
             let depth = water.level() - pose.origin.z - pose.up.dot(hub) + wave_head;
-            let arm = hub - self.center_of_mass;
+            let arm = hub - pose.center_of_mass;
             let advance = (pose.velocity.velocity_at(arm) - flow).dot(axis);
             let shaft_speed = thruster.spun(shafts[index], 0.5 * dt);
             sum += Spatial::force_at(axis * thruster.thrust(shaft_speed, depth, advance), arm);

@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DQuat, DVec3};
 
-use super::hull::Hull;
+use super::Model;
 use super::settings::Motion;
 use super::spatial::Spatial;
 
@@ -13,6 +13,8 @@ pub(super) struct Pose {
     pub origin: DVec3,
     /// The world's z, in the hull's axes.
     pub up: DVec3,
+    /// In the hull's frame.
+    pub center_of_mass: DVec3,
     /// Of the centre of mass, in the hull's axes.
     pub velocity: Spatial,
     orientation: DQuat,
@@ -24,7 +26,7 @@ pub(super) struct Pose {
 impl Pose {
     /// None if the motion is not finite, or its quaternion is zero.
     #[inline(always)]
-    pub fn new(motion: &Motion, hull: &Hull, center_of_mass: DVec3) -> Option<Self> {
+    pub fn new(motion: &Motion, model: &Model) -> Option<Self> {
         let [w, x, y, z] = motion.orientation;
         let orientation = DQuat::from_vec4(glam::DVec4::new(x, y, z, w).try_normalize()?);
         let position = DVec3::from(motion.position);
@@ -33,15 +35,21 @@ impl Pose {
             return None;
         }
         let rotation = DMat3::from_quat(orientation);
-        let hull_to_world = rotation * hull.axes;
-        let origin = position + rotation * hull.origin;
+        let origin = position + rotation * model.hull.origin;
+        let offset = rotation * (DVec3::from(model.settings.center_of_mass) - model.hull.origin);
+        let hull_to_world = if model.is_ball {
+            DMat3::IDENTITY
+        } else {
+            rotation * model.hull.axes
+        };
         Some(Self {
             hull_to_world,
             origin,
             up: hull_to_world.row(2),
             velocity: world_velocity.rotated(&hull_to_world.transpose()),
             orientation,
-            center: origin + hull_to_world * center_of_mass,
+            center: origin + offset,
+            center_of_mass: hull_to_world.transpose() * offset,
             world_velocity,
         })
     }

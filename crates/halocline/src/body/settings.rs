@@ -2,8 +2,8 @@
 
 use super::spatial::{Dense, Matrix6};
 use super::thruster::Thruster;
-use crate::Solid;
 use crate::error::{Error, Result, require_finite, require_non_negative, require_positive};
+use crate::{Form, Solid};
 
 /// A rigid body, as the water needs to know it. Positions are in the body's own frame.
 #[derive(Clone)]
@@ -76,6 +76,22 @@ impl BodySettings {
     pub fn volume(&self, water_density: f64) -> f64 {
         let given = self.overrides.volume(self.mass, water_density);
         given.unwrap_or_else(|| self.solid.volume())
+    }
+
+    /// Whether nothing but its centre of mass tells one attitude from another.
+    pub(super) fn is_plain_sphere(&self) -> bool {
+        let is_sphere = matches!(self.solid.shape().parts(), [part] if matches!(part.form(), Form::Sphere { .. }));
+        let Overrides {
+            center_of_buoyancy,
+            added_mass,
+            linear_damping,
+            quadratic_damping,
+            ..
+        } = &self.overrides;
+        let has_axes = [added_mass, linear_damping, quadratic_damping]
+            .iter()
+            .any(|matrix| matrix.is_some());
+        is_sphere && !has_axes && center_of_buoyancy.is_none() && self.thrusters.is_empty()
     }
 
     pub(super) fn validate(&self) -> Result<()> {

@@ -69,6 +69,11 @@ impl Spatial {
     }
 
     #[inline(always)]
+    pub fn dot(self, other: Self) -> f64 {
+        self.linear.dot(other.linear) + self.angular.dot(other.angular)
+    }
+
+    #[inline(always)]
     pub fn is_finite(self) -> bool {
         self.linear.is_finite() && self.angular.is_finite()
     }
@@ -209,6 +214,17 @@ impl Tensor {
             linear: *rotation * self.linear * inverse,
             coupling: *rotation * self.coupling * inverse,
             angular: *rotation * self.angular * inverse,
+        }
+    }
+
+    /// This tensor with no torque about one axis, and no answer to rotation about it.
+    #[inline(always)]
+    pub fn without_spin(&self, axis: usize) -> Self {
+        let others = DMat3::from_diagonal(DVec3::ONE - DVec3::AXES[axis]);
+        Self {
+            linear: self.linear,
+            coupling: self.coupling * others,
+            angular: others * self.angular * others,
         }
     }
 

@@ -3,7 +3,7 @@
 use fearless_simd::Simd;
 use glam::DVec3;
 
-use super::inertia::{self, Entry};
+use super::inertia::{self, Entry, Turning};
 use super::lift::Lift;
 use super::load::Terms;
 use super::pose::Pose;
@@ -38,7 +38,7 @@ impl<'a> Situation<'a> {
         immersion: &'a Immersion,
         dt: f64,
     ) -> Self {
-        let arm = immersion.centroid - model.center_of_mass;
+        let arm = immersion.centroid - pose.center_of_mass;
         let relative = pose.velocity.moved_to(arm) - immersion.velocity;
         let presence = model
             .given
@@ -61,7 +61,7 @@ impl<'a> Situation<'a> {
     pub fn press(&self, terms: &mut Terms) {
         let given = &self.model.given;
         let weight = self.water.density() * self.water.gravity() * given.solidity;
-        let origin = given.buoyancy_offset - self.model.center_of_mass;
+        let origin = given.buoyancy_offset - self.pose.center_of_mass;
         terms.buoyancy = self.immersion.buoyancy.acting_at(origin) * weight;
         terms.waves = self.immersion.waves.acting_at(origin) * weight;
     }
@@ -72,6 +72,7 @@ impl<'a> Situation<'a> {
         &self,
         terms: &mut Terms,
         table: &Coefficients,
+        is_free: bool,
         past: Option<&Trace>,
         trace: &mut Trace,
     ) {
@@ -84,9 +85,17 @@ impl<'a> Situation<'a> {
             Some(added_mass) => added_mass * self.presence,
             None => table.added_mass.acting_at(self.arm) * (density * given.entrainment),
         };
+        let turning = Turning {
+            added_mass: &added_mass,
+            own_mass: &self.model.own_mass,
+            is_free,
+            ball_center: self.model.is_ball.then_some(-self.pose.center_of_mass),
+            relative,
+            spin: self.pose.velocity.angular,
+            dt: self.dt,
+        };
         terms.inertia =
-            inertia::turning(&added_mass, relative, self.pose.velocity.angular, self.dt)
-                + &added_mass * self.immersion.acceleration.moved_to(-self.arm);
+            turning.load() + &added_mass * self.immersion.acceleration.moved_to(-self.arm);
 
         let up = self.pose.up;
         trace.entry = Entry {
@@ -99,7 +108,7 @@ impl<'a> Situation<'a> {
         }
         terms.stiffness = table.stiffness.acting_at(self.arm)
             * (density * self.water.gravity() * given.solidity)
-            + inertia::munk_stiffness(&added_mass, relative);
+            + turning.stiffness();
         terms.added_mass = added_mass;
     }
 
@@ -135,7 +144,7 @@ impl<'a> Situation<'a> {
         let density = self.water.density() * given.entrainment;
         let [held, gained] = trace.memory.momentum(simd, &table.responses);
         terms.radiation = gained.acting_at(self.arm) * -density;
-        if given.added_mass.is_none() {
+        if given.added_mass.is_none() && !self.model.is_ball {
             let held = held.acting_at(self.arm) * density;
             terms.inertia += inertia::turning_afloat(
                 held,
@@ -146,7 +155,34 @@ impl<'a> Situation<'a> {
         }
     }
 
-    /// Drag, friction and lift.
+    /// Pressure cannot spin a body of revolution about its axis. Its flat panels and tabulated
+    /// coefficients would, slowly but with only friction to stop them.
+    #[inline(always)]
+    pub fn unwind(&self, terms: &mut Terms) {
+        if !self.model.given.keeps_symmetry() {
+            return;
+        }
+        let center = self.pose.center_of_mass;
+        for axis in (0..3).filter(|&axis| self.model.hull.round[axis]) {
+            let pressures = [
+                &mut terms.buoyancy,
+                &mut terms.waves,
+                &mut terms.inertia,
+                &mut terms.radiation,
+                &mut terms.slamming,
+            ];
+            for load in pressures {
+                load.angular[axis] -= load.acting_at(center).angular[axis];
+            }
+            terms.added_mass = terms
+                .added_mass
+                .acting_at(center)
+                .without_spin(axis)
+                .acting_at(-center);
+        }
+    }
+
+    /// Drag, friction and the lift of a slender hull.
     #[inline(always)]
     pub fn resist<S: Simd>(
         &self,
@@ -183,9 +219,6 @@ impl<'a> Situation<'a> {
             } else {
                 (drag, friction, damping) = (loads.form, loads.friction, loads.damping);
                 table.tails.add_lift(&mut lift, self.relative, density);
-                for sheet in &hull.sheets {
-                    sheet.add_lift(&mut lift, &around.wet, flow, (pivot, velocity), density);
-                }
             }
         }
         if !given.replaces_linear_damping() {
@@ -207,5 +240,46 @@ impl<'a> Situation<'a> {
             terms.drag += load * self.presence;
             terms.damping += damping * self.presence;
         }
+    }
+
+    /// The lift of fins and plates, and their extra drag on short strokes.
+    #[inline(always)]
+    pub fn swim(
+        &self,
+        terms: &mut Terms,
+        around: &Surroundings,
+        past: Option<&Trace>,
+        trace: &mut Trace,
+    ) {
+        let (sheets, density) = (&self.model.hull.sheets, self.water.density());
+        if sheets.is_empty() || self.model.given.replaces_drag() {
+            return;
+        }
+        let velocity = if around.flow.is_empty() {
+            self.relative_at_center
+        } else {
+            self.pose.velocity
+        };
+        let mut lift = Lift::default();
+        for (index, sheet) in sheets.iter().enumerate() {
+            let before = past.and_then(|past| Some((*past.strokes.get(index)?, past.dt)));
+            let (mut stroke, dt) = before.unwrap_or_default();
+            if let Some(inflow) = sheet.inflow(
+                &around.wet,
+                &around.flow,
+                self.pose.center_of_mass,
+                velocity,
+            ) {
+                sheet.add_lift(&mut lift, &inflow, density);
+                if sheet.is_wet_behind(&around.wet) {
+                    let damping = sheet.flutter(&mut stroke, &inflow, dt, density);
+                    terms.drag += -(&damping * inflow.velocity);
+                    terms.damping += damping;
+                }
+            }
+            trace.strokes.push(stroke);
+        }
+        terms.lift += lift.load;
+        terms.damping += lift.damping;
     }
 }

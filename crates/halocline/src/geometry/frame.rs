@@ -96,21 +96,23 @@ fn vertex_mean(surface: &Surface) -> DVec3 {
     surface.vertices.iter().sum::<DVec3>() / surface.vertices.len() as f64
 }
 
-/// Where along `normal` a plane mirrors the vertices, if one does, judging by a sample of them.
+/// Where along `normal` a plane mirrors the vertices, if one does.
 pub(super) fn vertex_mirror(surface: &Surface, normal: DVec3) -> Option<f64> {
     let (mean, tolerance) = (vertex_mean(surface), 1e-5 * surface.extents().length());
+    // A vertex and its image lie side by side when sorted along any direction in the plane.
+    let (first, second) = normal.any_orthonormal_pair();
+    let place = |vertex: &DVec3| vertex.dot(0.5403 * first + 0.8415 * second);
+    let mut sorted = surface.vertices.clone();
+    sorted.sort_unstable_by(|a, b| place(a).total_cmp(&place(b)));
     let has_image = |vertex: &DVec3| {
         let image = mean + (vertex - mean).reflect(normal);
-        surface
-            .vertices
+        let start = sorted.partition_point(|other| place(other) < place(vertex) - 2.0 * tolerance);
+        let mut near = sorted[start..]
             .iter()
-            .any(|other| other.abs_diff_eq(image, tolerance))
+            .take_while(|other| place(other) <= place(vertex) + 2.0 * tolerance);
+        near.any(|other| other.abs_diff_eq(image, tolerance))
     };
-    let mut sample = surface
-        .vertices
-        .iter()
-        .step_by(1 + surface.vertices.len() / 100);
-    sample.all(has_image).then(|| mean.dot(normal))
+    sorted.iter().all(has_image).then(|| mean.dot(normal))
 }
 
 /// The eigenvalues of a symmetric matrix in falling order, relative to their sum, and their vectors.

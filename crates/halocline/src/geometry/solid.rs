@@ -123,6 +123,7 @@ impl Solid {
             axes,
             vertices,
             triangles,
+            ..
         } = self.panels(f64::INFINITY);
         Surface {
             vertices,

@@ -121,7 +121,7 @@ mod tests {
                 "W({x}, {y}) = {value}"
             );
             assert!(
-                (slope - exact_slope).abs() < 6e-3,
+                (slope - exact_slope).abs() < 4e-3 + 0.02 * exact_slope.abs(),
                 "W'({x}, {y}) = {slope}, not {exact_slope}"
             );
         }

@@ -36,6 +36,8 @@ pub(crate) struct PanelMesh {
     pub vertices: Vec<DVec3>,
     /// Anticlockwise seen from outside.
     pub triangles: Vec<[u32; 3]>,
+    /// Whether the solid was too intricate, so that ellipsoids stand in for it.
+    pub is_lumped: bool,
 }
 
 impl PanelMesh {
@@ -46,6 +48,7 @@ impl PanelMesh {
             axes,
             vertices: local.vertices,
             triangles: local.triangles,
+            is_lumped: false,
         }
     }
 }
@@ -79,8 +82,8 @@ pub(super) fn of_surface(surface: Surface, moments: &Moments, longest_edge: f64)
     };
     let is_cuboid = moments.volume > (1.0 - 5e-4) * full.extents().element_product()
         && (moments.area / cuboid.moments().area - 1.0).abs() < 1e-3;
-    let rough = if is_cuboid {
-        tessellate(cuboid, longest_edge)
+    let reduced = if is_cuboid {
+        Some(tessellate(cuboid, longest_edge))
     } else {
         reduce::reduce(
             &full,
@@ -88,6 +91,8 @@ pub(super) fn of_surface(surface: Surface, moments: &Moments, longest_edge: f64)
             edge_limit(longest_edge, full.extents(), moments.area),
         )
     };
+    let is_lumped = reduced.is_none();
+    let rough = reduced.unwrap_or_else(|| reduce::lumps(&full));
     // What little is left of the errors in volume and centroid goes without bending any face.
     let own = rough.moments();
     let growth = (moments.volume / own.volume).cbrt();
@@ -96,11 +101,11 @@ pub(super) fn of_surface(surface: Surface, moments: &Moments, longest_edge: f64)
         own.centroid,
         DVec3::ZERO,
     );
-    PanelMesh::new(
-        moments.centroid,
-        axes,
-        rough.mapped(|vertex| (vertex - shift) * growth),
-    )
+    let local = rough.mapped(|vertex| (vertex - shift) * growth);
+    PanelMesh {
+        is_lumped,
+        ..PanelMesh::new(moments.centroid, axes, local)
+    }
 }
 
 /// The edge length to keep under: the one asked for, but at most half the longest extent, and no

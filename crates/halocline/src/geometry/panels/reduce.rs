@@ -36,8 +36,8 @@ const TOLERABLE_MISFIT: f64 = 6.0;
 /// A fit seldom cuts the misfit by more than this factor.
 const BEST_GAIN: f64 = 4.0;
 
-/// Panels for a closed surface that is given in its canonical frame.
-pub(super) fn reduce(full: &Surface, radii: DVec3, mut limit: f64) -> Surface {
+/// Panels for a closed surface that is given in its canonical frame; None if it is too intricate.
+pub(super) fn reduce(full: &Surface, radii: DVec3, mut limit: f64) -> Option<Surface> {
     let size = full.extents().length();
     let (surface, mirrors) = symmetry::sector(full, radii);
     let mut sector = Sector::new(surface, mirrors, size);
@@ -54,7 +54,7 @@ pub(super) fn reduce(full: &Surface, radii: DVec3, mut limit: f64) -> Surface {
             if lopsided {
                 improve(&mut chosen, &probes, limit);
             }
-            return chosen.whole();
+            return Some(chosen.whole());
         }
         // Too many are left: the edge limit gives way first, then the finer points of the shape.
         let edge_bound =
@@ -65,7 +65,7 @@ pub(super) fn reduce(full: &Surface, radii: DVec3, mut limit: f64) -> Surface {
             uncrossed = false;
             sector.flats.fill(None);
         } else {
-            return lumps(full);
+            return None;
         }
     }
 }
@@ -177,7 +177,7 @@ fn improve(sector: &mut Sector, probes: &Probes, limit: f64) -> f64 {
 
 /// The last resort, for a solid with more holes or pieces than the panels can have: a small ellipsoid for
 /// each region of it, with that region's share of the volume.
-fn lumps(full: &Surface) -> Surface {
+pub(super) fn lumps(full: &Surface) -> Surface {
     const REGIONS: usize = 4;
     let (winding, [low, high]) = (Winding::new(full), full.bounds());
     let mut inside: Vec<DVec3> = scatter([low, high], 50_000)

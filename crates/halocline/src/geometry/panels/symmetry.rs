@@ -19,6 +19,9 @@ const AREA_MISMATCH: f64 = 5e-3;
 /// diagonals alone can make its sides differ by this many times more.
 const ALLOWANCE_FOR_DIAGONALS: f64 = 12.0;
 
+/// Unless the vertices mirror each other, [`skew`] must also be under this share of the area.
+const SKEW: f64 = 1e-4;
+
 /// The part of a closed surface on the positive side of each coordinate plane that mirrors it, and
 /// which planes those are. `radii` are its radii of gyration along the axes.
 pub(super) fn sector(full: &Surface, radii: DVec3) -> (Surface, [bool; 3]) {
@@ -38,6 +41,7 @@ pub(super) fn sector(full: &Surface, radii: DVec3) -> (Surface, [bool; 3]) {
                     && (a.area - b.area).abs() < allowance * AREA_MISMATCH * whole.area
             })
         });
+        let alike = alike && (plane.is_some() || skew(full, radii, axis) < SKEW * whole.area);
         let half = alike.then(|| positive_half(&sector, axis, plane.unwrap_or(0.0), 3e-7 * size));
         // A thin fin may lie mostly to one side of the plane, and would be thinned or thickened.
         let fair = |half: &Surface| {
@@ -52,6 +56,27 @@ pub(super) fn sector(full: &Surface, radii: DVec3) -> (Surface, [bool; 3]) {
         half.filter(fair).map(|half| sector = half).is_some()
     });
     (sector, mirrors)
+}
+
+/// The largest of the integrals ∫ nᵢnⱼ·(1 or xₖ/radiusₖ) dS that a mirror across `axis` makes zero.
+///
+/// A rudder that is put over hardly changes volumes or areas, but it does change these.
+fn skew(surface: &Surface, radii: DVec3, axis: usize) -> f64 {
+    let mut integrals = [[DVec3::ZERO; 3]; 4];
+    for [a, b, c] in surface.faces() {
+        let facing = 0.5 * (b - a).cross(c - a);
+        let weights = ((a + b + c) / (3.0 * radii)).extend(1.0).to_array();
+        for (rows, weight) in integrals.iter_mut().zip(weights) {
+            for (i, row) in rows.iter_mut().enumerate() {
+                *row += facing.normalize_or_zero() * (facing[i] * weight);
+            }
+        }
+    }
+    let indices = (0..36).map(|index| [index / 9, index / 3 % 3, index % 3]);
+    let odd =
+        indices.filter(|indices| indices.iter().filter(|&&index| index == axis).count() % 2 == 1);
+    odd.map(|[k, i, j]| integrals[k][i][j].abs())
+        .fold(0.0, f64::max)
 }
 
 /// The volume and its moment for a surface that the coordinate planes close.
