@@ -1,0 +1,188 @@
+"""What the validation cases and the benchmarks share: running the product, and writing tables."""
+
+import argparse
+import csv
+import json
+import os
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+Array: TypeAlias = NDArray[np.float64]
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Missing(Exception):
+    """A case needs a reference file that is not there."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    """The folder of measurements, with the acceptance scenes in `scenes` beside it."""
+
+    folder: Path
+
+    def file(self, name: str) -> Path:
+        path = self.folder / name
+        if not path.exists():
+            raise Missing(name)
+        return path.resolve()
+
+    def scene(self, name: str) -> Path:
+        return self.file(f"../scenes/{name}")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One row of a table: what was measured, what it is held to, and whether it holds."""
+
+    what: str
+    measured: str
+    target: str
+    holds: bool
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.measured}; {self.target}"
+
+
+Case: TypeAlias = Callable[[Reference], Iterable[Figure]]
+
+
+class Judged(Protocol):
+    @property
+    def holds(self) -> bool: ...
+
+
+Result = TypeVar("Result", bound=Judged)
+
+
+def collect(
+    command: str, cases: Sequence[Callable[[Reference], Iterable[Result]]]
+) -> tuple[list[Result], bool]:
+    """Runs the cases that the command line asks for. Also says whether every case ran."""
+    by_name = {case.__name__: case for case in cases}
+    parser = argparse.ArgumentParser(prog=command)
+    parser.add_argument("--reference", type=Path, default=ROOT.parent / "shared" / "reference")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(by_name)}")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(by_name):
+        parser.error(f"nothing is named {min(unknown)}; there are {', '.join(by_name)}")
+
+    results: list[Result] = []
+    ran, skipped = set(), 0
+    for name in arguments.names or by_name:
+        try:
+            for result in by_name[name](Reference(arguments.reference)):
+                print("ok  " if result.holds else "MISS", result, flush=True)
+                results.append(result)
+            ran.add(name)
+        except Missing as missing:
+            print(f"skip {name}: {arguments.reference} has no {missing}", flush=True)
+            skipped += 1
+    misses = sum(not result.holds for result in results)
+    print(f"{len(results) - misses} passed, {misses} failed, {skipped} skipped")
+    return results, ran == set(by_name)
+
+
+def near(what: str, value: float, expected: float, tolerance: float, unit: str = "") -> Figure:
+    miss = value / expected - 1
+    measured = f"{value:.5g} {unit} ({100 * miss:+.2f} %)".replace("  ", " ")
+    target = f"{expected:.5g} {unit} ± {100 * tolerance:g} %".replace("  ", " ")
+    return Figure(what, measured, target, bool(abs(miss) <= tolerance))
+
+
+def at_most(what: str, value: float, limit: float, unit: str = "") -> Figure:
+    target = f"at most {limit:g} {unit}".strip()
+    return Figure(what, f"{value:.3g} {unit}".strip(), target, bool(value <= limit))
+
+
+def at_least(what: str, value: float, limit: float, unit: str = "") -> Figure:
+    target = f"at least {limit:g} {unit}".strip()
+    return Figure(what, f"{value:.3g} {unit}".strip(), target, bool(value >= limit))
+
+
+def binary() -> str:
+    return os.environ.get("HALOCLINE", str(ROOT / "target" / "release" / "halocline"))
+
+
+@dataclass(frozen=True)
+class Results:
+    """A run's outputs: the numeric columns of each body and probe by name, and the summary."""
+
+    bodies: dict[str, dict[str, Array]]
+    probes: dict[str, dict[str, Array]]
+    summary: dict[str, Any]
+    wall_seconds: float
+    peak_megabytes: float
+    """Zero where the system does not tell."""
+
+
+def run(scene: Path | str, *settings: str) -> Results:
+    """Runs a scene, given as a path or as TOML text, with `KEY=VALUE` settings."""
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        if isinstance(scene, str):
+            (folder / "scene.toml").write_text(scene, encoding="utf-8")
+            scene = folder / "scene.toml"
+        out = folder / "out"
+        options = [word for setting in settings for word in ("--set", setting)]
+        command = [binary(), "run", str(scene), "--out", str(out), *options]
+        start, peak = time.perf_counter(), 0.0
+        with (folder / "log").open("w+", encoding="utf-8") as log:
+            process = subprocess.Popen(command, stdout=log, stderr=log)
+            while process.poll() is None:
+                peak = max(peak, _peak_megabytes(process.pid))
+                time.sleep(0.005)
+            wall_seconds = time.perf_counter() - start
+            if process.returncode != 0:
+                log.seek(0)
+                raise RuntimeError(f"{scene.name} ended with {process.returncode}: {log.read()}")
+        return Results(
+            _columns(out / "bodies.csv", "body"),
+            _columns(out / "probes.csv", "probe"),
+            json.loads((out / "summary.json").read_text(encoding="utf-8")),
+            wall_seconds,
+            peak,
+        )
+
+
+def _peak_megabytes(process: int) -> float:
+    try:
+        lines = Path(f"/proc/{process}/status").read_text(encoding="utf-8").splitlines()
+    except OSError:
+        return 0.0
+    return next((int(line.split()[1]) / 1000 for line in lines if line.startswith("VmHWM")), 0.0)
+
+
+def _columns(path: Path, key: str) -> dict[str, dict[str, Array]]:
+    groups: dict[str, list[dict[str, str]]] = {}
+    with path.open(encoding="utf-8", newline="") as file:
+        for row in csv.DictReader(file):
+            row.pop("level", None)
+            groups.setdefault(row.pop(key), []).append(row)
+    return {
+        name: {
+            column: np.array([float(row[column] or "nan") for row in rows]) for column in rows[0]
+        }
+        for name, rows in groups.items()
+    }
+
+
+def table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    lines = [heading, ["---"] * len(heading), *rows]
+    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+
+def rewrite(page: str, text: str) -> None:
+    """Replaces what stands between the two markers of a page in docs/."""
+    path, marker = ROOT / "docs" / page, "<!-- measured -->"
+    before, _, after = path.read_text(encoding="utf-8").split(marker)
+    path.write_text(f"{before}{marker}\n{text}\n{marker}{after}", encoding="utf-8", newline="\n")
