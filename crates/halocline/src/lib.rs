@@ -20,8 +20,8 @@ pub use ocean::{
     WaveComponent, Waves,
 };
 pub use surface::{
-    Bed, Edge, ModelChoice, Raster, Region, ShallowWater, Source, Surface, SurfaceGrid,
-    SurfaceModel, SurfaceSettings, TimeSeries,
+    Bed, DispersiveWaves, Disturbance, Edge, ModelChoice, Raster, Region, ShallowWater, Source,
+    Surface, SurfaceGrid, SurfaceModel, SurfaceSettings, TimeSeries,
 };
 pub use water::Water;
 pub use world::{BodyId, World};

@@ -25,9 +25,15 @@ pub struct BodyId {
 }
 
 #[derive(Clone)]
-struct Slot {
+pub(crate) struct Slot {
     generation: u32,
     body: Option<Box<Body>>,
+}
+
+impl Slot {
+    pub(crate) fn body_mut(&mut self) -> Option<&mut Body> {
+        self.body.as_deref_mut()
+    }
 }
 
 /// Water with bodies in it. A host moves the bodies; the world says what the water does to them.
@@ -94,6 +100,7 @@ impl World {
             (self.warnings).retain(|warning| Some(warning) != old.choice().warning.as_ref());
         }
         self.warnings.extend(surface.choice().warning.clone());
+        (self.bodies_mut()).for_each(|body| body.couple(&surface.grid()));
         self.surface = Some(Box::new(surface));
         Ok(())
     }
@@ -145,7 +152,7 @@ impl World {
 
     /// Adds a body, at rest at the origin. Bodies of one shape share what is worked out from it.
     pub fn add_body(&mut self, settings: BodySettings) -> Result<BodyId> {
-        let body = Body::new(settings, &self.ocean, |settings| {
+        let mut body = Body::new(settings, &self.ocean, |settings| {
             let known = self
                 .bodies()
                 .map(Body::hull)
@@ -163,6 +170,9 @@ impl World {
             if !self.warnings.contains(&warning) {
                 self.warnings.push(warning);
             }
+        }
+        if let Some(surface) = &self.surface {
+            body.couple(&surface.grid());
         }
         let slot = self
             .slots
@@ -234,6 +244,9 @@ impl World {
         let vertices: usize = self.bodies().map(|body| body.hull().vertex_count()).sum();
         let work = vertices * (self.ocean.component_count() + PANEL_WORK);
         let (ocean, time) = (&self.ocean, self.time);
+        if let Some(surface) = &mut self.surface {
+            nesting::feel(surface, ocean, time, &mut self.slots);
+        }
         let terrain = (self.surface.as_ref()).map(|surface| surface.terrain(ocean.water()));
         let evaluate = |slot: &mut Slot| {
             slot.body.as_mut().map_or(Ok(()), |body| {
@@ -273,7 +286,7 @@ impl World {
         let owed = dt + self.lost_time;
         let time = self.time + owed;
         if let Some(surface) = &mut self.surface {
-            surface.advance(dt, time)?;
+            nesting::stir(surface, &self.ocean, [dt, time], &mut self.slots)?;
         }
         (self.time, self.lost_time) = (time, owed - (time - self.time));
         Ok(())
@@ -311,9 +324,7 @@ impl World {
     }
 
     fn bodies_mut(&mut self) -> impl Iterator<Item = &mut Body> {
-        self.slots
-            .iter_mut()
-            .filter_map(|slot| slot.body.as_deref_mut())
+        self.slots.iter_mut().filter_map(Slot::body_mut)
     }
 
     fn body(&self, id: BodyId) -> &Body {

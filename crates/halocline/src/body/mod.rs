@@ -20,6 +20,7 @@ mod stokes;
 mod surroundings;
 mod table;
 mod thruster;
+mod wake;
 mod wetting;
 
 use std::sync::Arc;
@@ -41,6 +42,8 @@ use self::stages::Situation;
 use self::surroundings::Surroundings;
 use self::thruster::Shaft;
 pub use self::thruster::Thruster;
+use self::wake::Wake;
+pub(crate) use self::wake::{Contact, Footing, Medium, PointSource};
 use crate::error::{Error, Result};
 use crate::math::simd;
 use crate::{Ocean, Water};
@@ -84,6 +87,8 @@ pub(crate) struct Body {
     traces: [Trace; 2],
     present: usize,
     surroundings: Surroundings,
+    /// Only where there is a surface level.
+    wake: Option<Box<Wake>>,
     load: Load,
     ground: ground::Ground,
 }
@@ -115,7 +120,12 @@ impl Body {
             shafts: settings.thrusters.iter().map(Thruster::at_rest).collect(),
             traces: Default::default(),
             present: 0,
-            surroundings: Surroundings::new(&hull, mounts.iter().map(|[hub, _]| *hub), ocean),
+            surroundings: Surroundings::new(
+                &hull,
+                mounts.iter().map(|[hub, _]| *hub),
+                ocean.is_uniform(),
+            ),
+            wake: None,
             load: Load::default(),
             ground: Default::default(),
             model: Arc::new(Model {
@@ -169,6 +179,7 @@ impl Body {
         self.ground.forget();
         self.traces = Default::default();
         self.surroundings.forget();
+        self.wake.iter_mut().for_each(|wake| wake.forget());
         self.load = Load::default();
     }
 
@@ -190,6 +201,7 @@ impl Body {
             self.load = Load::default();
             self.traces[self.present].pose = None;
             self.surroundings.forget();
+            self.wake.iter_mut().for_each(|wake| wake.forget());
             Error::NonFinite {
                 body: self.model.settings.name.clone(),
                 quantity,
@@ -223,10 +235,17 @@ impl Body {
             ..Load::default()
         };
 
-        if pose.origin.z - model.reach > water.level() + ocean.highest_crest() {
+        let mut wake = self.wake.as_deref_mut();
+        let rise = wake
+            .as_mut()
+            .map_or(0.0, |wake| wake.begin(model, &pose, past));
+        if pose.origin.z - model.reach > water.level() + ocean.highest_crest() + rise {
             return Ok(());
         }
         self.surroundings.sample(ocean, time, &pose);
+        if let Some(wake) = &wake {
+            wake.disturb(&mut self.surroundings, &pose, water.gravity());
+        }
         load.terms.thrust = model.thrust(&self.shafts, &self.surroundings, water, &pose, dt);
         load.wet = load.terms.thrust != Spatial::ZERO;
         let Some(immersion) = self.surroundings.immerse(simd, &model.hull, ocean, &pose) else {
@@ -253,7 +272,12 @@ impl Body {
             past,
             trace,
         );
-        situation.radiate(simd, &mut load.terms, &reading, past, trace);
+        let kept = wake.as_ref().and_then(|wake| wake.kept());
+        situation.radiate(simd, &mut load.terms, &reading, kept, past, trace);
+        if let Some(wake) = wake {
+            let water_there = (&self.surroundings, &immersion);
+            wake.press(&mut load.terms, (model, &pose), water_there, water, dt);
+        }
         situation.unwind(&mut load.terms);
         situation.resist(
             simd,

@@ -12,8 +12,11 @@
 //! and any blend of two drafts' banks is as safe. Steady motion meets no force, but carries the
 //! added mass of zero frequency.
 
+mod kept;
+
 use fearless_simd::{Simd, prelude::*};
 
+pub(super) use self::kept::Kept;
 use super::lanes::{LANES, Row, load, splat, total};
 use super::potential::SurfaceFlow;
 use super::spatial::{Dense, Spatial, Tensor, without_negative_part};

@@ -7,6 +7,7 @@ use super::inertia::{self, Entry, Turning};
 use super::lift::Lift;
 use super::load::Terms;
 use super::pose::Pose;
+use super::radiation::Kept;
 use super::spatial::{Spatial, Tensor};
 use super::surroundings::{Immersion, Surroundings};
 use super::table::{Coefficients, Reading};
@@ -119,6 +120,7 @@ impl<'a> Situation<'a> {
         simd: S,
         terms: &mut Terms,
         table: &Reading,
+        kept: Option<&Kept>,
         past: Option<&Trace>,
         trace: &mut Trace,
     ) {
@@ -142,7 +144,10 @@ impl<'a> Situation<'a> {
         }
         trace.remembers = true;
         let density = self.water.density() * given.entrainment;
-        let [held, gained] = trace.memory.momentum(simd, &table.responses);
+        let [held, gained] = match kept {
+            Some(kept) => kept.momentum(simd, &trace.memory, &table.responses),
+            None => trace.memory.momentum(simd, &table.responses),
+        };
         terms.radiation = gained.acting_at(self.arm) * -density;
         if given.added_mass.is_none() && !self.model.is_ball {
             let held = held.acting_at(self.arm) * density;

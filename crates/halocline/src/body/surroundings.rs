@@ -23,6 +23,8 @@ pub(super) struct Surroundings {
     vertices: Vec<VertexFlow>,
     /// Whether `wet` is known to hold every panel whole.
     is_whole: bool,
+    /// Whether a finer level has changed what was last sampled.
+    is_disturbed: bool,
 }
 
 /// How a body lies in the water, in the hull's frame.
@@ -41,8 +43,8 @@ pub(super) struct Immersion {
 }
 
 impl Surroundings {
-    pub fn new(hull: &Hull, hubs: impl Iterator<Item = DVec3>, ocean: &Ocean) -> Self {
-        let points: Vec<_> = if ocean.is_uniform() {
+    pub fn new(hull: &Hull, hubs: impl Iterator<Item = DVec3>, is_uniform: bool) -> Self {
+        let points: Vec<_> = if is_uniform {
             Vec::new()
         } else {
             hull.vertices
@@ -66,6 +68,7 @@ impl Surroundings {
             vertices: vec![VertexFlow::default(); points.len()],
             points,
             is_whole: false,
+            is_disturbed: false,
         }
     }
 
@@ -78,6 +81,7 @@ impl Surroundings {
         if self.points.is_empty() {
             return;
         }
+        self.is_disturbed = false;
         let rotation = pose.hull_to_world.as_mat3();
         let [x, y, z] = &mut self.samples.offset;
         for (index, &point) in self.points.iter().enumerate() {
@@ -97,6 +101,19 @@ impl Surroundings {
         }
     }
 
+    /// Changes the water that was sampled at each point of the hull's frame.
+    pub fn disturb(&mut self, change: impl Fn(Vec3, VertexFlow) -> VertexFlow) {
+        for (water, &point) in self.vertices.iter_mut().zip(&self.points) {
+            *water = change(point, *water);
+        }
+        (self.is_disturbed, self.is_whole) = (true, false);
+    }
+
+    /// The whole head at a vertex, once a hull in disturbed water has been found partly wet.
+    pub fn head(&self, vertex: usize) -> f32 {
+        self.vertices[vertex].head
+    }
+
     /// The waves' share of the head, and the water's velocity, at a thruster's hub.
     pub fn at_hub(&self, hull: &Hull, thruster: usize) -> Option<(f64, DVec3)> {
         let water = self.vertices.get(hull.vertices.len() + thruster)?;
@@ -114,7 +131,8 @@ impl Surroundings {
     ) -> Option<Immersion> {
         let (water, up) = (ocean.water(), pose.up);
         let depth = water.level() - pose.origin.z;
-        let wetted = if ocean.component_count() > 0 {
+        let is_flat = ocean.component_count() == 0 && !self.is_disturbed;
+        let wetted = if !is_flat {
             self.wet_in_waves(simd, hull, depth, up)
         } else {
             wetting::gather(hull, &self.vertices, &mut self.flow);
@@ -138,7 +156,7 @@ impl Surroundings {
                 Spatial::new(up * whole, DVec3::ZERO),
                 wetted.pressure,
             )
-        } else if ocean.component_count() == 0 {
+        } else if is_flat {
             (
                 wetted.lift.min(whole),
                 Spatial::new(up * wetted.lift, wetted.lift_moment.cross(up)),

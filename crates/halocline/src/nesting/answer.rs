@@ -35,6 +35,7 @@ pub(crate) fn answer(ocean: &Ocean, surface: &Surface, time: f64, at: [f64; 3]) 
     }
     match surface.solver() {
         Model::Shallow(water) => from_shallow(ocean, water, time, at),
+        Model::Dispersive(overlay) => overlay.query(at),
     }
 }
 

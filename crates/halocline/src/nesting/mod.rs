@@ -1,10 +1,14 @@
 //! Where two levels meet: what passes between them, and the ledger that books it.
 
 mod answer;
+mod bodies;
 mod feed;
 mod ledger;
+mod overlay;
 
 pub use answer::SolverLevel;
 pub(crate) use answer::answer;
+pub(crate) use bodies::{feel, stir};
 pub(crate) use feed::OceanFeed;
 pub use ledger::Ledger;
+pub(crate) use overlay::Overlay;

@@ -69,7 +69,14 @@ impl SurfaceSettings {
             let remedy = "shallow water needs a bed: give the water a depth, or the surface a bed";
             return Err(Error::invalid("depth", depth, remedy));
         }
+        if !shallow {
+            self.validate_dispersive()?;
+        }
         let warning = match sea {
+            _ if !shallow && *self.bed() != Bed::Flat => Some(format!(
+                "dispersive waves take the bed as flat at its mean depth, {depth:.2} m, and know \
+                 nothing of its shores: use model = \"shallow\" for those"
+            )),
             Some(_) if shallow && !self.edges().contains(&Edge::Ocean) => Some(
                 "the ocean's waves do not enter the shallow surface, since none of its edges is \
                  \"ocean\""

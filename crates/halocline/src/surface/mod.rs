@@ -1,6 +1,7 @@
 //! Level 1: a surface that answers back, as shallow water or as dispersive waves.
 
 mod choice;
+mod dispersive;
 mod grid;
 mod raster;
 mod region;
@@ -10,6 +11,8 @@ mod shallow;
 mod terrain;
 
 pub use choice::ModelChoice;
+pub(crate) use dispersive::passband;
+pub use dispersive::{DispersiveWaves, Disturbance};
 pub use grid::SurfaceGrid;
 pub use raster::{Bed, Raster};
 pub use region::{Region, Source};
@@ -18,14 +21,15 @@ pub use settings::{Edge, SurfaceModel, SurfaceSettings};
 pub use shallow::ShallowWater;
 pub(crate) use terrain::Terrain;
 
-use crate::error::{Error, Result};
-use crate::nesting::OceanFeed;
+use crate::error::Result;
+use crate::nesting::{OceanFeed, Overlay};
 use crate::{Ledger, Ocean};
 
 /// The solver that a surface level runs.
 #[derive(Clone, Debug)]
 pub(crate) enum Model {
-    Shallow(ShallowWater),
+    Shallow(Box<ShallowWater>),
+    Dispersive(Box<Overlay>),
 }
 
 /// A world's surface level, whichever model it runs.
@@ -51,9 +55,14 @@ impl Surface {
         let model = match choice.model {
             SurfaceModel::Shallow => {
                 let feed = OceanFeed::new(ocean.clone());
-                Model::Shallow(ShallowWater::start(settings.clone(), feed, grid, time))
+                Model::Shallow(Box::new(ShallowWater::start(
+                    settings.clone(),
+                    feed,
+                    grid,
+                    time,
+                )))
             }
-            model => return Err(Error::invalid("model", model.name(), "use \"shallow\"")),
+            _ => Model::Dispersive(Box::new(Overlay::new(&settings, ocean, focus, time)?)),
         };
         Ok(Self {
             has_water_outside: settings.follows() || ocean.sea_state().is_some(),
@@ -82,6 +91,7 @@ impl Surface {
     pub fn grid(&self) -> SurfaceGrid {
         match &self.model {
             Model::Shallow(water) => water.grid(),
+            Model::Dispersive(overlay) => overlay.waves.grid(),
         }
     }
 
@@ -94,6 +104,7 @@ impl Surface {
     pub fn time(&self) -> f64 {
         match &self.model {
             Model::Shallow(water) => water.time(),
+            Model::Dispersive(overlay) => overlay.time,
         }
     }
 
@@ -101,6 +112,7 @@ impl Surface {
     pub fn steps(&self) -> u64 {
         match &self.model {
             Model::Shallow(water) => water.steps(),
+            Model::Dispersive(overlay) => overlay.waves.steps(),
         }
     }
 
@@ -108,6 +120,7 @@ impl Surface {
     pub fn bed(&self, cell: [usize; 2]) -> f64 {
         match &self.model {
             Model::Shallow(water) => water.bed(cell),
+            Model::Dispersive(overlay) => overlay.bed(),
         }
     }
 
@@ -115,6 +128,7 @@ impl Surface {
     pub fn height(&self, cell: [usize; 2]) -> f64 {
         match &self.model {
             Model::Shallow(water) => water.height(cell),
+            Model::Dispersive(overlay) => overlay.height(cell),
         }
     }
 
@@ -122,13 +136,16 @@ impl Surface {
     pub fn depth(&self, cell: [usize; 2]) -> f64 {
         match &self.model {
             Model::Shallow(water) => water.depth(cell),
+            Model::Dispersive(overlay) => (overlay.height(cell) - overlay.bed()).max(0.0),
         }
     }
 
-    /// A cell's velocity along x and y, in m/s.
+    /// A cell's velocity along x and y in m/s: the mean over its depth in shallow water, and that
+    /// at the surface in dispersive waves.
     pub fn velocity(&self, cell: [usize; 2]) -> [f64; 2] {
         match &self.model {
             Model::Shallow(water) => water.velocity(cell),
+            Model::Dispersive(overlay) => overlay.velocity(cell),
         }
     }
 
@@ -136,6 +153,7 @@ impl Surface {
     pub fn foam(&self, cell: [usize; 2]) -> f64 {
         match &self.model {
             Model::Shallow(water) => water.foam(cell),
+            Model::Dispersive(_) => 0.0,
         }
     }
 
@@ -143,15 +161,21 @@ impl Surface {
         &self.model
     }
 
+    pub(crate) fn solver_mut(&mut self) -> &mut Model {
+        &mut self.model
+    }
+
     pub(crate) fn ledger(&self) -> Ledger {
         match &self.model {
             Model::Shallow(water) => water.ledger(),
+            Model::Dispersive(overlay) => overlay.ledger(),
         }
     }
 
     pub(crate) fn set_focus(&mut self, focus: [f64; 2]) {
         match &mut self.model {
             Model::Shallow(water) => water.set_focus(focus),
+            Model::Dispersive(overlay) => overlay.set_focus(focus),
         }
     }
 
@@ -162,6 +186,7 @@ impl Surface {
                 water.step(dt)?;
                 water.set_time(end);
             }
+            Model::Dispersive(overlay) => overlay.advance(dt, end)?,
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! What a surface level is made from.
 
 use super::region::require_extent;
-use super::{Bed, Raster, Region, Source, SurfaceGrid, TimeSeries, shallow};
+use super::{Bed, Raster, Region, Source, SurfaceGrid, TimeSeries, dispersive, shallow};
 use crate::error::{Error, Result, require_finite, require_non_negative, require_positive};
 
 /// Manning's coefficient for a natural bed of sand or gravel, in s/m^⅓.
@@ -260,7 +260,12 @@ impl SurfaceSettings {
 
     /// The most memory that the level will take, in bytes.
     pub fn memory_bytes(&self) -> u64 {
-        shallow::memory_bytes(self) as u64
+        let is_plain = self.bed == Bed::Flat && self.fills.is_empty() && self.sources.is_empty();
+        match self.model {
+            SurfaceModel::Dispersive => dispersive::memory_bytes(self) as u64,
+            SurfaceModel::Auto if is_plain => dispersive::memory_bytes(self) as u64,
+            _ => shallow::memory_bytes(self) as u64,
+        }
     }
 
     /// Checks every setting that does not depend on the water, and allocates nothing.
@@ -288,6 +293,26 @@ impl SurfaceSettings {
             })?;
         }
         Ok(())
+    }
+
+    /// Checks the settings for the dispersive model, whichever they ask for.
+    pub(crate) fn validate_dispersive(&self) -> Result<()> {
+        self.clone()
+            .with_model(SurfaceModel::Dispersive)
+            .validate()?;
+        let has_level = self.edges.iter().any(|edge| matches!(edge, Edge::Level(_)));
+        let needs = [
+            (!self.sources.is_empty(), "sources and drains"),
+            (has_level, "edges with a level"),
+            (self.froude_limit.is_some(), "a Froude limit"),
+        ];
+        match needs.into_iter().find(|&(is_needed, _)| is_needed) {
+            Some((_, need)) => {
+                let remedy = format!("only shallow water has {need}; use \"shallow\" or \"auto\"");
+                Err(Error::invalid("model", "dispersive", remedy))
+            }
+            None => Ok(()),
+        }
     }
 
     fn validate_cells(&self) -> Result<()> {

@@ -13,6 +13,7 @@
 //! no mass is made. Friction is implicit.
 
 mod breaking;
+mod displace;
 mod edges;
 mod placing;
 mod sample;
