@@ -34,9 +34,15 @@ pub(super) fn split(line: &str, separator: Separator) -> Vec<&str> {
     cells
 }
 
+/// What a spreadsheet leaves in a cell that it could not work out.
+const SPREADSHEET_ERRORS: [&str; 6] = ["#N/A", "#DIV/0", "#VALUE!", "#REF!", "#NUM!", "#NAME?"];
+
 pub(crate) fn is_comment(line: &str) -> bool {
     let line = line.trim_start();
-    line.starts_with(['#', '%', '!']) || line.starts_with("//")
+    let is_error = SPREADSHEET_ERRORS
+        .iter()
+        .any(|error| line.starts_with(error));
+    line.starts_with(['#', '%', '!', '`']) && !is_error || line.starts_with("//")
 }
 
 /// A finite number whose decimal mark is a point, or else a comma. The other mark, a space or an

@@ -103,26 +103,26 @@ fn parse(
         .filter(|(line, _)| !is_blank(line))
         .collect();
     let separator = judge_separator(&lines);
-    let start = first_row(&lines, separator).ok_or_else(|| no_table(&lines, quantity))?;
+    let [start, sound] = first_row(&lines, separator).ok_or_else(|| no_table(&lines, quantity))?;
     let rows: Vec<_> = (lines[start..].iter())
         .filter(|(line, _)| !is_comment(line))
         .map(|&(line, at)| (split(line, separator), at))
         .collect();
-    let headings = headings(&lines[..start], separator, &rows[0].0);
-    let columns = choose_columns(&rows[0].0, &headings, quantity, column);
+    let width = split(lines[sound].0, separator).len();
+    let headings = headings(&lines[..start], separator, width);
+    let columns = choose_columns(&rows, width, &headings, quantity, column);
     let columns = columns.map_err(|error| error.at_line(rows[0].1))?;
     let has_point = judge_decimal_mark(&rows, columns)?;
     let heading = |index: usize| headings.get(columns[index]).map_or("", String::as_str);
     let factors = [unit(heading(0), &TIME_UNITS), quantity.unit(heading(1))];
 
     let numbers_in = |cells: &[&str]| cells.iter().filter(|cell| is_number(cell)).count();
-    let width = numbers_in(&rows[0].0);
     let mut levels: Vec<[f64; 2]> = Vec::with_capacity(rows.len());
     for (index, (cells, at)) in rows.iter().enumerate() {
         let refuse = |message: String, remedy: &str| {
             InputError::new(message).at_line(*at).with_remedy(remedy)
         };
-        if cells.len() > rows[0].0.len() && numbers_in(cells) > width.max(headings.len()) {
+        if numbers_in(cells) > width.max(headings.len()) {
             return Err(refuse(
                 format!(
                     "the row has {} numbers, and the first has {width}",
@@ -188,8 +188,9 @@ fn judge_separator(lines: &[(&str, usize)]) -> Separator {
         .unwrap_or(&Separator::Spaces)
 }
 
-/// The first line that holds two numbers, unless it is a title with more words than the last row.
-fn first_row(lines: &[(&str, usize)], separator: Separator) -> Option<usize> {
+/// The first row, and the first that holds two numbers and is not a title with more words than the
+/// last row.
+fn first_row(lines: &[(&str, usize)], separator: Separator) -> Option<[usize; 2]> {
     let census = |&(line, _): &(&str, usize)| {
         let cells = split(line, separator);
         let numbers = cells.iter().filter(|cell| is_number(cell)).count();
@@ -200,9 +201,22 @@ fn first_row(lines: &[(&str, usize)], separator: Separator) -> Option<usize> {
     let start = lines.iter().position(|line| {
         census(line).is_some_and(|(starts_as_row, words)| starts_as_row || words <= words_at_end)
     })?;
-    // A first row with a bad level must be refused, not passed over as a title.
-    let is_bad_row = |(line, _): &&(&str, usize)| matches!(split(line, separator)[..], [time, _] if is_number(time));
-    Some(start - lines[..start].iter().rev().take_while(is_bad_row).count())
+    // A first row with a bad value must be refused, not passed over as a title.
+    let width = split(lines[start].0, separator).len();
+    let is_bad_row = |(line, _): &&(&str, usize)| {
+        let cells = split(line, separator);
+        let is_name = |cell: &&str| is_named(&cell.to_lowercase(), &TIME_NAMES);
+        // Spaces also part the words of a title such as "Gauge 5".
+        let may_be_title = separator == Separator::Spaces && cells[0].parse::<f64>().is_err();
+        cells.len() <= width
+            && cells.iter().any(|cell| is_number(cell))
+            && !(cells.len() < width && separator == Separator::Spaces)
+            && !(may_be_title || is_comment(line) || cells.iter().any(is_name))
+    };
+    Some([
+        start - lines[..start].iter().rev().take_while(is_bad_row).count(),
+        start,
+    ])
 }
 
 fn no_table(lines: &[(&str, usize)], quantity: Quantity) -> InputError {
@@ -222,7 +236,7 @@ fn no_table(lines: &[(&str, usize)], quantity: Quantity) -> InputError {
 }
 
 /// Each column's heading in lower case, with any row of units under it; or none at all.
-fn headings(above: &[(&str, usize)], separator: Separator, first_row: &[&str]) -> Vec<String> {
+fn headings(above: &[(&str, usize)], separator: Separator, width: usize) -> Vec<String> {
     let cells_of = |line: &str| {
         let line = line.trim_start_matches(['#', '%', '!', '/']).to_lowercase();
         // Headings with spaces in them are often set apart by wider gaps, whatever parts the rows.
@@ -236,8 +250,8 @@ fn headings(above: &[(&str, usize)], separator: Separator, first_row: &[&str]) -
             split(&with_units, Separator::Spaces),
         ];
         let fits = |(way, cells): &(usize, Vec<&str>)| {
-            cells.len() == first_row.len()
-                || *way == 0 && separator != Separator::Spaces && cells.len() > first_row.len()
+            cells.len() == width
+                || *way == 0 && separator != Separator::Spaces && cells.len() > width
         };
         let (_, cells) = ways.into_iter().enumerate().find(fits)?;
         Some(cells.into_iter().map(str::to_owned).collect::<Vec<_>>())
@@ -280,19 +294,20 @@ fn unit(heading: &str, units: &[(&[&str], f64)]) -> f64 {
 
 /// The columns of the time and of the level.
 fn choose_columns(
-    first_row: &[&str],
+    rows: &[(Vec<&str>, usize)],
+    width: usize,
     headings: &[String],
     quantity: Quantity,
     wanted: Option<&str>,
 ) -> Result<[usize; 2], InputError> {
-    let all = 0..first_row.len();
-    let mut numeric: Vec<_> = all
-        .clone()
-        .filter(|&index| is_number(first_row[index]))
-        .collect();
-    if numeric.len() < 2 {
-        numeric = all.collect();
-    }
+    let is_numeric = |&index: &usize| {
+        let mut cells = rows
+            .iter()
+            .take(LINES_JUDGED)
+            .filter_map(|(cells, _)| cells.get(index));
+        cells.any(|cell| is_number(cell))
+    };
+    let mut numeric: Vec<_> = (0..width).filter(is_numeric).collect();
     let heading = |index: usize| headings.get(index).map_or("", String::as_str);
     let named_time = numeric
         .iter()
@@ -304,7 +319,7 @@ fn choose_columns(
         .map(|&index| excerpt(heading(index)))
         .collect();
     let choices = match headings {
-        [] => format!("by its number, from 1 to {}", first_row.len()),
+        [] => format!("by its number, from 1 to {width}"),
         _ => format!("one of {}", names.join(", ")),
     };
     if let Some(wanted) = wanted {

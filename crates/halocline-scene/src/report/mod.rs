@@ -149,7 +149,11 @@ impl Report<'_> {
     }
 
     fn write_sea(&self, out: &mut String) {
-        out.push_str("<h2>Sea</h2>\n<div class=\"sea\"><div class=\"card\">");
+        out.push_str(match self.world.surface() {
+            Some(_) => "<h2>Open sea</h2>\n<p class=\"note\">The ocean alone, as it would be without the surface level.</p>\n",
+            None => "<h2>Sea</h2>\n",
+        });
+        out.push_str("<div class=\"sea\"><div class=\"card\">");
         self.write_maps(out);
         out.push_str("</div><div class=\"card\">");
         let mut rows = Vec::new();

@@ -53,15 +53,23 @@ pub(super) fn parse(bytes: &[u8]) -> Result<Grid, InputError> {
         let entry = entries.find(|entry| entry[0] == wanted && entry[1] == 0)?;
         Some(entry[3])
     };
+    // Since GeoTIFF 1.1 the units may be left to a system's code, but its name still has them.
+    let name = text(&mut file, Tag::GeoAsciiParamsTag)
+        .ok()
+        .flatten()
+        .unwrap_or_default();
+    let (plane, vertical) = name.split_once(" + ").unwrap_or((&name, ""));
     let units = match (key(MODEL_TYPE), key(PROJECTED_SYSTEM), key(LINEAR_UNITS)) {
         (Some(2), ..) => Some(Units::Degrees),
         (_, Some(3857), _) => Some(Units::WebMercator),
         (.., Some(code)) => Some(length_unit(code)?),
-        (Some(1), ..) => Some(Units::Metres),
+        (Some(1), ..) => feet_in(plane).or(Some(Units::Metres)),
         _ => None,
     };
     let height_unit = key(VERTICAL_UNITS).map(length_unit).transpose()?;
-    let height_unit = height_unit.map_or(1.0, Units::in_metres);
+    let height_unit = height_unit
+        .or(feet_in(vertical))
+        .map_or(1.0, Units::in_metres);
     let placing = placing(&mut file, counts, key(RASTER_TYPE) == Some(2))?;
     let no_data = text(&mut file, Tag::GdalNodata)?.map(|text| {
         text.trim().parse::<f64>().map_err(|_| {
@@ -120,6 +128,11 @@ fn length_unit(code: u16) -> Result<Units, InputError> {
                 .with_remedy("convert it to metres or feet, as with gdalwarp"),
         ),
     }
+}
+
+fn feet_in(name: &str) -> Option<Units> {
+    let marks = [("(ftUS)", Units::SurveyFeet), ("(ft)", Units::Feet)];
+    (marks.into_iter()).find_map(|(mark, units)| name.contains(mark).then_some(units))
 }
 
 fn text(file: &mut File, tag: Tag) -> Result<Option<String>, InputError> {

@@ -90,6 +90,13 @@ fn parse(bytes: Vec<u8>, reading: &Reading, beside: Option<Units>) -> Result<Ter
         warnings: Vec::new(),
     };
     let units = reading.units.or(grid.units).or(beside);
+    let has_bare_heights =
+        grid.to_metres[0] == 1.0 && reading.scale.is_none() && reading.range.is_none();
+    if has_bare_heights && matches!(units, Some(Units::Feet | Units::SurveyFeet)) {
+        let remark = "has coordinates in feet and gives no unit for its heights, which are read as \
+                      metres: give the bed scale = 0.3048 if they are feet, or scale = 1";
+        terrain.warnings.push(remark.to_owned());
+    }
     terrain.heights = heights(grid, reading)?;
     placing::turn_into_metres(&mut terrain, units)?;
     Ok(terrain)

@@ -163,7 +163,7 @@ fn a_geotiff_is_placed_by_its_tags() {
     let at = |keys: &[[u16; 2]], north_west, cell| {
         let terrain = read(geotiff(keys, north_west, cell, Compression::Lzw)).unwrap();
         assert_eq!(heights(&terrain), [-4.0, 99.0, 6.0, 1.0, 2.0, 3.0]);
-        assert!(terrain.warnings.is_empty());
+        assert_eq!(terrain.warnings.is_empty(), keys != [[3076, 9002]]);
         terrain.place
     };
     assert_eq!(at(&[], [100.0, 220.0], 10.0), place([100.0, 200.0], 10.0));
