@@ -2,10 +2,10 @@
 
 import sys
 
-from . import hulls, robots, sea, spheres
+from . import hulls, robots, sea, spheres, surface
 from .harness import Case, collect, rewrite, table
 
-CASES: list[Case] = [*sea.CASES, *spheres.CASES, *hulls.CASES, *robots.CASES]
+CASES: list[Case] = [*sea.CASES, *spheres.CASES, *hulls.CASES, *robots.CASES, *surface.CASES]
 
 figures, is_complete = collect("cargo xtask validate", CASES)
 if is_complete:

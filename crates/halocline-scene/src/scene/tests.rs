@@ -376,7 +376,8 @@ fn every_built_in_scene_reads_without_a_warning() {
     for built_in in built_in_scenes() {
         let scene = Scene::load(&built_in.name().to_uppercase(), &[]).unwrap();
         assert_eq!((scene.name(), scene.warnings()), (built_in.name(), &[][..]));
-        assert!(scene.body_count() > 0 && !scene.description.is_empty());
+        assert!(scene.body_count() > 0 || scene.surface.is_some());
+        assert!(!scene.description.is_empty());
     }
     assert_says(
         &Scene::load("harbour", &[]).unwrap_err().to_string(),
