@@ -43,7 +43,8 @@ pub fn built_in_scenes() -> &'static [BuiltInScene] {
         "pool",
         "raft",
         "submersible",
-        "valley"
+        "valley",
+        "wake"
     ]
 }
 

@@ -135,3 +135,22 @@ fn the_swell_runs_up_the_dry_beach() {
     let swash = gauge(&run_built_in("beach --set run.duration=50"), "swash");
     assert!(swash[0].number("depth") == 0.0 && most(&swash, |row| row.number("depth")) > 0.03);
 }
+
+/// The greatest vertical speed of a body before a time, and after it.
+fn bobbing(sandbox: &Sandbox, body: &str, time: f64) -> [f64; 2] {
+    let rows = sandbox.body(body);
+    let (before, after) = rows.split_at(rows.partition_point(|row| row.number("time") < time));
+    [before, after].map(|rows| most(rows, |row| row.number("vz").abs()))
+}
+
+#[test]
+fn the_pools_float_lies_still_until_the_balls_waves_reach_it() {
+    let [before, after] = bobbing(&run_built_in("pool --set run.duration=4"), "float", 1.2);
+    assert!(after > 0.01 && after > 3.0 * before, "{before}, {after}");
+}
+
+#[test]
+fn the_buoy_lies_still_until_the_wake_reaches_it() {
+    let [before, after] = bobbing(&run_built_in("wake --set surface.cell=0.6"), "buoy", 10.0);
+    assert!(after > 0.02 && after > 3.0 * before, "{before}, {after}");
+}

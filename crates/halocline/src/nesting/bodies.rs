@@ -3,6 +3,7 @@
 //! Bodies take their turns in a fixed order, so the result does not depend on the thread count.
 
 use std::f64::consts::PI;
+use std::sync::Arc;
 
 use super::answer::ocean_share;
 use crate::body::{Body, Contact, Footing, Medium, PointSource};
@@ -30,6 +31,7 @@ pub(crate) fn feel(surface: &mut Surface, ocean: &Ocean, time: f64, slots: &mut 
     let Model::Dispersive(overlay) = surface.solver_mut() else {
         return;
     };
+    let overlay = Arc::make_mut(overlay);
     overlay.waves.find_heads();
     let contacts = slots
         .iter_mut()
@@ -72,7 +74,10 @@ fn approach(surface: &mut Surface, ocean: &Ocean, time: f64, body: &mut Body) ->
             let is_near =
                 |axis: usize| (low[axis] - radius..high[axis] + radius).contains(&[x, y, z][axis]);
             (0..3).all(is_near).then_some(())?;
-            watch_waves(&mut overlay.waves, body.place_touches(height)?)
+            watch_waves(
+                &mut Arc::make_mut(overlay).waves,
+                body.place_touches(height)?,
+            )
         }
     }
 }
@@ -170,10 +175,14 @@ pub(crate) fn stir(
                 .sources
                 .map(|source| [source.depth, source.volume].map(f64::from));
             match surface.solver_mut() {
-                Model::Shallow(water) => water.displace(touch.at, 0.5 * (first[1] + second[1])),
+                Model::Shallow(water) => {
+                    Arc::make_mut(water).displace(touch.at, 0.5 * (first[1] + second[1]))
+                }
                 Model::Dispersive(overlay) if is_before => {
                     for [depth, volume] in [first, second] {
-                        overlay.waves.displace(touch.at, depth, volume);
+                        Arc::make_mut(overlay)
+                            .waves
+                            .displace(touch.at, depth, volume);
                     }
                 }
                 Model::Dispersive(_) => return,

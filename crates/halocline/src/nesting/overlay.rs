@@ -66,6 +66,16 @@ impl Overlay {
         self.ocean.height(self.time, at) + self.waves.elevation(at)
     }
 
+    pub fn heights(&self, cells: &[[usize; 2]]) -> Vec<f64> {
+        let places: Vec<_> = cells.iter().map(|&cell| self.center(cell)).collect();
+        let mut heights = vec![0.0; cells.len()];
+        self.ocean.heights(self.time, &places, &mut heights);
+        for (height, &at) in heights.iter_mut().zip(&places) {
+            *height += self.waves.elevation(at);
+        }
+        heights
+    }
+
     /// At the surface.
     pub fn velocity(&self, cell: [usize; 2]) -> [f64; 2] {
         let at @ [x, y] = self.center(cell);

@@ -21,15 +21,17 @@ pub use settings::{Edge, SurfaceModel, SurfaceSettings};
 pub use shallow::ShallowWater;
 pub(crate) use terrain::Terrain;
 
+use std::sync::Arc;
+
 use crate::error::Result;
 use crate::nesting::{OceanFeed, Overlay};
 use crate::{Ledger, Ocean};
 
-/// The solver that a surface level runs.
+/// The solver that a surface level runs. Clones share it until one of them changes it.
 #[derive(Clone, Debug)]
 pub(crate) enum Model {
-    Shallow(Box<ShallowWater>),
-    Dispersive(Box<Overlay>),
+    Shallow(Arc<ShallowWater>),
+    Dispersive(Arc<Overlay>),
 }
 
 /// A world's surface level, whichever model it runs.
@@ -55,14 +57,14 @@ impl Surface {
         let model = match choice.model {
             SurfaceModel::Shallow => {
                 let feed = OceanFeed::new(ocean.clone());
-                Model::Shallow(Box::new(ShallowWater::start(
+                Model::Shallow(Arc::new(ShallowWater::start(
                     settings.clone(),
                     feed,
                     grid,
                     time,
                 )))
             }
-            _ => Model::Dispersive(Box::new(Overlay::new(&settings, ocean, focus, time)?)),
+            _ => Model::Dispersive(Arc::new(Overlay::new(&settings, ocean, focus, time)?)),
         };
         Ok(Self {
             has_water_outside: settings.follows() || ocean.sea_state().is_some(),
@@ -132,6 +134,14 @@ impl Surface {
         }
     }
 
+    /// The [`height`](Self::height) of many cells, which in a sea is much faster than one by one.
+    pub fn heights(&self, cells: &[[usize; 2]]) -> Vec<f64> {
+        match &self.model {
+            Model::Shallow(water) => cells.iter().map(|&cell| water.height(cell)).collect(),
+            Model::Dispersive(overlay) => overlay.heights(cells),
+        }
+    }
+
     /// A cell's depth of water, in metres.
     pub fn depth(&self, cell: [usize; 2]) -> f64 {
         match &self.model {
@@ -174,8 +184,9 @@ impl Surface {
 
     pub(crate) fn set_focus(&mut self, focus: [f64; 2]) {
         match &mut self.model {
-            Model::Shallow(water) => water.set_focus(focus),
-            Model::Dispersive(overlay) => overlay.set_focus(focus),
+            _ if !self.settings.follows() => {}
+            Model::Shallow(water) => Arc::make_mut(water).set_focus(focus),
+            Model::Dispersive(overlay) => Arc::make_mut(overlay).set_focus(focus),
         }
     }
 
@@ -183,10 +194,11 @@ impl Surface {
     pub(crate) fn advance(&mut self, dt: f64, end: f64) -> Result<()> {
         match &mut self.model {
             Model::Shallow(water) => {
+                let water = Arc::make_mut(water);
                 water.step(dt)?;
                 water.set_time(end);
             }
-            Model::Dispersive(overlay) => overlay.advance(dt, end)?,
+            Model::Dispersive(overlay) => Arc::make_mut(overlay).advance(dt, end)?,
         }
         Ok(())
     }

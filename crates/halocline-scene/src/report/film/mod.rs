@@ -61,16 +61,23 @@ impl Film {
         }
         self.due = (time / self.interval + 1e-9).floor() + 1.0;
         let grid = surface.grid();
-        let elevation = |cell| match surface.depth(cell) > 0.0 {
-            true => (surface.height(cell) - level) as f32,
+        let cells: Vec<_> = pictured_cells(&grid).collect();
+        let elevation = |(height, &cell): (f64, _)| match height > surface.bed(cell) {
+            true => (height - level) as f32,
             false => f32::NAN,
         };
         self.frames.push(Frame {
             time,
             grid,
-            elevations: pictured_cells(&grid).map(elevation).collect(),
-            foam: pictured_cells(&grid)
-                .map(|cell| (255.0 * surface.foam(cell)) as u8)
+            elevations: surface
+                .heights(&cells)
+                .into_iter()
+                .zip(&cells)
+                .map(elevation)
+                .collect(),
+            foam: cells
+                .iter()
+                .map(|&cell| (255.0 * surface.foam(cell)) as u8)
                 .collect(),
             poses: poses.take(MOST_BODIES).collect(),
         });

@@ -46,6 +46,8 @@ const COURANT: f64 = 0.9;
 const PARALLEL_CELLS: usize = 16_384;
 /// A step that needs more substeps than this would not end.
 const MOST_SUBSTEPS: f64 = 1e9;
+/// No water is this fast, in m/s. A run that gets there would crawl on for days.
+const FASTEST_SIGNAL: f64 = 1e5;
 
 /// Water that is shallow against its waves: floods, tides, tsunamis and the swash on a beach.
 ///
@@ -202,8 +204,9 @@ impl ShallowWater {
             for border in &mut self.borders {
                 border.fill(&mut self.state, self.time, self.last_step);
             }
-            let substeps = (left * self.pace(left) / COURANT).ceil().max(1.0);
-            if substeps > MOST_SUBSTEPS {
+            let (pace, [along, across]) = (self.pace(left), self.state.grid.cell());
+            let substeps = (left * pace / COURANT).ceil().max(1.0);
+            if substeps > MOST_SUBSTEPS || pace * along.min(across) > FASTEST_SIGNAL {
                 return Err(self.failure());
             }
             let dt = left / substeps;
