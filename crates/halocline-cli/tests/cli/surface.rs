@@ -93,6 +93,12 @@ fn a_fault_in_a_named_file_gives_both_lines() {
 }
 
 #[test]
+fn a_grid_too_large_for_memory_is_refused() {
+    let (_, error) = flume().expect(2, "run site/flume.toml --out out --set surface.cell=1e-5");
+    assert_says(&error, &["surface.cell", "memory", "larger cell"]);
+}
+
+#[test]
 fn an_all_dry_domain_runs() {
     let sandbox = flume();
     sandbox.expect(

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use halocline::{Bed, BodyId, BodySettings, Form, Ocean, Solid, World};
+use halocline::{Bed, BodyId, BodySettings, Form, Ocean, Solid, Water};
 use halocline_rapier::{BodyMotion, SceneBody, Simulation};
 
 use super::Run;
@@ -10,7 +10,7 @@ use crate::document::{KeptField, blame};
 use crate::figures::figure;
 use crate::report::film_bytes;
 use crate::rotation::rotate;
-use crate::scene::{Body, Freedom, Weight, require_memory, span};
+use crate::scene::{Body, Freedom, SurfaceLayout, Weight, require_memory, span};
 use crate::{InputError, Scene};
 
 /// Bodies that repeat a shape share its solid, if it is among this many of the latest.
@@ -25,7 +25,7 @@ pub(crate) struct BuiltBody {
 }
 
 impl Run {
-    /// Builds the scene's sea and bodies.
+    /// Builds the scene's sea and bodies. A surface level's cells wait until it is run.
     pub fn new(scene: Scene) -> Result<Self, InputError> {
         let started = Instant::now();
         if let Some(error) = scene
@@ -35,14 +35,15 @@ impl Run {
         {
             return Err(error);
         }
+        let (world, surface) = scene.world_before_cells(scene.gravity())?;
+        let (layout, water) = (surface.as_ref(), *world.ocean().water());
         require_memory(
-            memory_needed(&scene),
+            memory_needed(&scene, layout),
             "use fewer bodies, coarser meshes or larger cells",
         )?;
-        let world = scene.world(scene.gravity())?;
         let mut warnings = [scene.warnings(), &scene.stray_links].concat();
         warn_of_setting(&scene, world.ocean(), &mut warnings);
-        warn_of_probes(&scene, &world, &mut warnings);
+        warn_of_probes(&scene, layout, &water, &mut warnings);
 
         let mut solids = Vec::new();
         let settings = scene.bodies.iter().map(|body| settings(body, &mut solids));
@@ -51,7 +52,8 @@ impl Run {
         let mut simulation = Simulation::new(world);
         let mut bodies = Vec::new();
         for (body, settings) in scene.bodies.iter().zip(settings) {
-            warnings.extend(warn_if_buried(body, settings.solid(), simulation.world()));
+            warnings.extend(warn_if_buried(body, settings.solid(), layout, &water));
+            warnings.extend(warn_if_stranded(body, layout));
             let id = simulation.add_body(scene_body(body, settings.clone()));
             let id = id.map_err(|error| blame_body(error, body))?;
             bodies.push(BuiltBody { id, settings });
@@ -59,6 +61,7 @@ impl Run {
         Ok(Self {
             scene,
             simulation,
+            surface,
             bodies,
             warnings,
             setup: started.elapsed(),
@@ -141,32 +144,41 @@ fn warn_of_setting(scene: &Scene, ocean: &Ocean, warnings: &mut Vec<String>) {
 }
 
 /// The z of the ground: NaN on solid land, and −∞ where there is none.
-fn ground(world: &World, [x, y, _]: [f64; 3]) -> f64 {
-    let water = world.ocean().water();
-    match world.surface() {
-        Some(surface) if surface.grid().contains([x, y]) => {
-            surface.settings().bed().at(water, [x, y])
-        }
-        _ => Bed::Flat.at(water, [x, y]),
-    }
+fn ground(surface: Option<&SurfaceLayout>, water: &Water, [x, y, _]: [f64; 3]) -> f64 {
+    let surface = surface.filter(|surface| surface.grid.contains([x, y]));
+    surface
+        .map_or(&Bed::Flat, |surface| surface.settings.bed())
+        .at(water, [x, y])
 }
 
-fn warn_of_probes(scene: &Scene, world: &World, warnings: &mut Vec<String>) {
-    let alone = world
-        .surface()
-        .filter(|surface| !surface.has_water_outside());
+/// Says so if a point lies beyond a domain that has no water round it.
+fn outside(surface: Option<&SurfaceLayout>, [x, y, _]: [f64; 3]) -> Option<String> {
+    let grid = surface.filter(|surface| !surface.has_water_outside)?.grid;
+    (!grid.contains([x, y])).then(|| {
+        let domain = span([grid.min(), grid.max()]);
+        format!("is outside the surface, which has {domain}, and there is no water there")
+    })
+}
+
+fn warn_if_stranded(body: &Body, surface: Option<&SurfaceLayout>) -> Option<String> {
+    let remark =
+        outside(surface, body.start.position).filter(|_| body.start.velocity == [0.0; 3])?;
+    Some(body.sources[0].field().warning(remark))
+}
+
+fn warn_of_probes(
+    scene: &Scene,
+    surface: Option<&SurfaceLayout>,
+    water: &Water,
+    warnings: &mut Vec<String>,
+) {
     for probe in scene.probes.iter().filter(|probe| !probe.follows) {
-        let bed = ground(world, probe.at);
-        let fault = match alone.map(|surface| surface.grid()) {
-            Some(grid) if !grid.contains([probe.at[0], probe.at[1]]) => {
-                format!(
-                    "is outside the surface, which has {}, and there is no water there",
-                    span([grid.min(), grid.max()])
-                )
-            }
+        let bed = ground(surface, water, probe.at);
+        let fault = match outside(surface, probe.at) {
+            Some(fault) => fault,
             _ if bed.is_nan() => "is on solid land, where the bed has no data".to_owned(),
             // A gauge on a shore is placed by its x and y, and reads the water over it.
-            _ if probe.at[2] < bed && world.surface().is_none() => {
+            _ if probe.at[2] < bed && surface.is_none() => {
                 format!("is under the bed, which is at z = {} m", figure(bed))
             }
             _ => continue,
@@ -175,14 +187,19 @@ fn warn_of_probes(scene: &Scene, world: &World, warnings: &mut Vec<String>) {
     }
 }
 
-fn warn_if_buried(body: &Body, solid: &Solid, world: &World) -> Option<String> {
+fn warn_if_buried(
+    body: &Body,
+    solid: &Solid,
+    surface: Option<&SurfaceLayout>,
+    water: &Water,
+) -> Option<String> {
     if body.freedom != Freedom::Free {
         return None;
     }
     let depths = solid.mesh().vertices().iter().map(|&vertex| {
         let arm = rotate(body.start.orientation, vertex);
         let at = [0, 1, 2].map(|axis| body.start.position[axis] + arm[axis]);
-        ground(world, at) - at[2]
+        ground(surface, water, at) - at[2]
     });
     let buried = depths.reduce(f64::max)?;
     (buried > 0.02 * solid.volume().cbrt()).then(|| {
@@ -195,7 +212,7 @@ fn warn_if_buried(body: &Body, solid: &Solid, world: &World) -> Option<String> {
 }
 
 /// About the most memory that running the scene takes, in bytes, however long it runs.
-pub(super) fn memory_needed(scene: &Scene) -> u64 {
+pub(super) fn memory_needed(scene: &Scene, surface: Option<&SurfaceLayout>) -> u64 {
     const PROGRAM: usize = 24 << 20;
     const PER_BODY: usize = 256 << 10;
     const PER_TRIANGLE: usize = 400;
@@ -216,12 +233,12 @@ pub(super) fn memory_needed(scene: &Scene) -> u64 {
         (PER_PROBE, scene.probes.len()),
         (PROGRAM, 1),
     ];
-    let surface = scene.surface.as_ref().map_or(0, |surface| {
+    let surface = surface.map_or(0, |surface| {
         let bed = match surface.settings.bed() {
             Bed::Raster(raster) => size_of_val(raster.values()) as u64,
             _ => 0,
         };
-        surface.settings.memory_bytes() + bed + film_bytes(&surface.settings.grid([0.0; 2]))
+        surface.bytes + bed + film_bytes(&surface.grid)
     });
     (shares.iter()).fold(surface, |sum, &(bytes, count)| {
         sum + bytes as u64 * count as u64

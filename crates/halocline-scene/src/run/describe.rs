@@ -41,12 +41,12 @@ impl fmt::Display for Run {
             ],
             _ => vec!["calm".to_owned()],
         };
-        let surface = self.simulation.world().surface();
-        if surface.is_none_or(|surface| surface.has_water_outside()) {
+        let surface = self.surface.as_ref();
+        if surface.is_none_or(|surface| surface.has_water_outside) {
             entry(f, "ocean", &sea)?;
         }
         if let (Some(surface), Some(table)) = (surface, &scene.surface) {
-            entry(f, "surface", &surface_lines(surface))?;
+            entry(f, "surface", &surface_lines(surface, water))?;
             entry(f, "bed", &table.bed_summary)?;
         }
 
@@ -95,14 +95,14 @@ impl fmt::Display for Run {
         if let (Some(surface), Some(interval)) = (surface, scene.fields) {
             let files =
                 (schedule.duration / interval.max(schedule.interval(0).dt) - 1e-9).ceil() + 1.0;
-            let on_disk = megabytes(files * surface.size() as f64 * BYTES_PER_CELL);
+            let on_disk = megabytes(files * surface.grid.size() as f64 * BYTES_PER_CELL);
             entry(
                 f,
                 "",
                 &[format!("fields at {files} times, about {on_disk} of VTK")],
             )?;
         }
-        let memory = megabytes(memory_needed(scene) as f64);
+        let memory = megabytes(memory_needed(scene, surface) as f64);
         entry(
             f,
             "memory",

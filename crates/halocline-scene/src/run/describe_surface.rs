@@ -1,12 +1,15 @@
 //! What was understood of the surface level, in words.
 
-use halocline::{Edge, Surface, SurfaceModel, SurfaceSettings};
+use halocline::{Edge, SurfaceModel, SurfaceSettings, Water};
 
 use crate::figures::{counted, figure, rounded};
-use crate::scene::{FOR_EVER, SIDES, span};
+use crate::scene::{FOR_EVER, SIDES, SurfaceLayout, span};
 
-pub(super) fn surface_lines(surface: &Surface) -> Vec<String> {
-    let (settings, grid, choice) = (surface.settings(), surface.grid(), surface.choice());
+/// The water at the start is judged from at most this many cells along each side.
+const CELLS_JUDGED: usize = 256;
+
+pub(super) fn surface_lines(surface: &SurfaceLayout, water: &Water) -> Vec<String> {
+    let (settings, grid, choice) = (&surface.settings, surface.grid, &surface.choice);
     let ([columns, rows], [along, across]) =
         (grid.counts(), grid.cell().map(|side| rounded(side, 6)));
     let [length, width] = [0, 1].map(|axis| rounded(grid.max()[axis] - grid.min()[axis], 6));
@@ -25,19 +28,7 @@ pub(super) fn surface_lines(surface: &Surface) -> Vec<String> {
         if let Some(limit) = settings.froude_limit() {
             line += &format!(", breaking above a Froude number of {}", figure(limit));
         }
-        let depths = grid
-            .cells()
-            .map(|cell| surface.depth(cell))
-            .filter(|&depth| depth > 0.0);
-        let (wet, sum) = depths.fold((0.0, 0.0), |(wet, sum), depth| (wet + 1.0, sum + depth));
-        let start = match wet {
-            0.0 => "starts dry".to_owned(),
-            _ => format!(
-                "starts with {} m³ of water on {} % of its cells",
-                rounded(sum * grid.cell()[0] * grid.cell()[1], 5),
-                rounded(100.0 * wet / grid.size() as f64, 3)
-            ),
-        };
+        let start = starting_water(surface, water);
         let fills = counted(settings.fills().len(), "fill", "fills");
         let sources = counted(
             settings.sources().len(),
@@ -47,6 +38,34 @@ pub(super) fn surface_lines(surface: &Surface) -> Vec<String> {
         lines.extend([line, format!("{start}; {fills}, {sources}")]);
     }
     lines
+}
+
+fn starting_water(SurfaceLayout { settings, grid, .. }: &SurfaceLayout, water: &Water) -> String {
+    let counts = grid.counts();
+    let [columns, rows] = counts.map(|count| count.min(CELLS_JUDGED));
+    let depth = |index: usize| {
+        let place = [[index % columns, columns], [index / columns, rows]];
+        let at = grid.center(
+            [0, 1].map(|axis| (2 * place[axis][0] + 1) * counts[axis] / (2 * place[axis][1])),
+        );
+        let fill = settings
+            .fills()
+            .iter()
+            .rfind(|(region, _)| region.contains(at));
+        fill.map_or(water.level(), |(_, level)| *level) - settings.bed().at(water, at)
+    };
+    let depths = (0..columns * rows).map(depth).filter(|&depth| depth > 0.0);
+    let (wet, sum) = depths.fold((0.0, 0.0), |(wet, sum), depth| (wet + 1.0, sum + depth));
+    if wet == 0.0 {
+        return "starts dry".to_owned();
+    }
+    let judged = (columns * rows) as f64;
+    let area = grid.size() as f64 * grid.cell()[0] * grid.cell()[1];
+    format!(
+        "starts with about {} m³ of water, on {} % of its cells",
+        rounded(sum / judged * area, 3),
+        rounded(100.0 * wet / judged, 2)
+    )
 }
 
 fn edge_lines(settings: &SurfaceSettings) -> Vec<String> {

@@ -16,6 +16,7 @@ use std::time::{Duration, Instant};
 use halocline_rapier::Simulation;
 
 use crate::report::Report;
+use crate::scene::SurfaceLayout;
 use crate::{InputError, Scene};
 use recorder::Recorder;
 use summary::finest_level;
@@ -42,6 +43,7 @@ const GRACE: Duration = Duration::from_millis(200);
 pub struct Run {
     scene: Scene,
     simulation: Simulation,
+    surface: Option<SurfaceLayout>,
     bodies: Vec<BuiltBody>,
     /// Those of the scene and of building it; the world keeps its own.
     warnings: Vec<String>,
@@ -53,7 +55,11 @@ pub struct Run {
 impl Run {
     /// Everything that looks wrong so far, in words for the user.
     pub fn warnings(&self) -> Vec<String> {
-        [&self.warnings, self.simulation.world().warnings()].concat()
+        let world = self.simulation.world();
+        let waiting = self.surface.as_ref().filter(|_| world.surface().is_none());
+        let mut warnings = [&self.warnings, world.warnings()].concat();
+        warnings.extend(waiting.and_then(|surface| surface.choice.warning.clone()));
+        warnings
     }
 
     /// Runs to the end and writes the results. After each step, `on_step` is given the time in
@@ -66,6 +72,13 @@ impl Run {
         folder: &OutputFolder,
         mut on_step: impl FnMut(f64) -> ControlFlow<()>,
     ) -> Result<Outcome, InputError> {
+        if let Some(surface) = &self.surface {
+            let started = Instant::now();
+            self.simulation
+                .world_mut()
+                .set_surface(surface.settings.clone())?;
+            self.setup += started.elapsed();
+        }
         let started = Instant::now();
         let mut recorder = Recorder::start(folder, &self.scene)?;
         // Even a defect in a solver must not cost the user the rows so far.

@@ -22,9 +22,7 @@ use std::path::Path;
 
 use halocline::{Ocean, World};
 
-use crate::document::{
-    Field, KeptField, Node, Table, apply_override, blame, nearest, parse_json, parse_toml,
-};
+use crate::document::{Field, Node, Table, apply_override, nearest, parse_json, parse_toml};
 use crate::text::read_text;
 use crate::{InputError, built_in_scenes, rotation};
 use body::BodyPlan;
@@ -39,7 +37,7 @@ pub(crate) use memory::require_memory;
 pub(crate) use probe::{Focus, Probe};
 pub(crate) use schedule::Schedule;
 pub(crate) use sea::Sea;
-pub(crate) use surface::{FOR_EVER, SIDES, SurfaceTable, span};
+pub(crate) use surface::{FOR_EVER, SIDES, SurfaceLayout, SurfaceTable, span};
 pub(crate) use water::WaterTable;
 
 /// The version of the scene format that this code reads.
@@ -143,19 +141,25 @@ impl Scene {
     /// Builds the scene's water at every level, with no bodies in it, under `gravity` m/s². Its
     /// focus is where the scene's is at the start, with a host's body taken to be at the origin.
     pub fn world(&self, gravity: f64) -> Result<World, InputError> {
+        let (mut world, layout) = self.world_before_cells(gravity)?;
+        if let Some(layout) = layout {
+            world.set_surface(layout.settings)?;
+        }
+        Ok(world)
+    }
+
+    /// The ocean and the focus, and the surface level checked against them but not yet allocated.
+    pub(crate) fn world_before_cells(
+        &self,
+        gravity: f64,
+    ) -> Result<(World, Option<SurfaceLayout>), InputError> {
         let mut world = World::new(self.ocean(gravity)?);
         if let Some(focus) = &self.focus {
             world.set_focus(focus.at(|body| self.bodies[body].start.position));
         }
-        if let Some(surface) = &self.surface {
-            world
-                .set_surface(surface.settings.clone())
-                .map_err(|error| {
-                    let sources = [&surface.source].into_iter().chain(&self.water.sources);
-                    blame(error, &sources.map(KeptField::field).collect::<Vec<_>>())
-                })?;
-        }
-        Ok(world)
+        let layout =
+            (self.surface.as_ref()).map(|surface| surface.lay_out(&world, &self.water.sources));
+        Ok((world, layout.transpose()?))
     }
 
     /// The name of the body that the focus follows, and its offset in metres, if it follows one.

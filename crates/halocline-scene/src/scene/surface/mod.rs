@@ -2,6 +2,7 @@
 
 mod bed;
 mod edges;
+mod layout;
 mod regions;
 #[cfg(test)]
 mod tests;
@@ -9,15 +10,16 @@ mod tests;
 use halocline::{Bed, SurfaceModel, SurfaceSettings, Water};
 
 use super::files::Files;
-use super::memory::require_memory;
 use crate::InputError;
 use crate::document::{Field, KeptField, Table, blame};
 use crate::figures::rounded;
 use bed::BedPlan;
 use edges::EdgesPlan;
+use layout::require_room;
 use regions::RegionsPlan;
 
 pub(crate) use edges::{FOR_EVER, SIDES};
+pub(crate) use layout::SurfaceLayout;
 pub(super) use regions::ITEM_KEYS;
 
 const KEYS: [&str; 13] = [
@@ -125,19 +127,13 @@ impl<'a> SurfacePlan<'a> {
                 SurfaceSettings::fixed(min, max, cell.unwrap_or(longest / USUAL_CELLS))
             }
         };
-        let mut settings = self.with_numbers(settings)?.with_edges(edges);
-        settings.validate().map_err(blamed)?;
-        require_memory(
-            settings.memory_bytes(),
-            "give a larger cell or a smaller domain",
-        )
-        .map_err(|error| {
-            self.table
-                .get("cell")
-                .unwrap_or(whole.clone())
-                .refuse(error.to_string())
-        })?;
-        settings = self.regions.load(settings, files)?;
+        let settings = self.with_numbers(settings)?.with_edges(edges);
+        // Until the model is known, the settings are held to the one that asks the least.
+        let model = settings.model();
+        let least = settings.with_model(SurfaceModel::Shallow);
+        least.validate().map_err(blamed)?;
+        require_room(&least, whole)?;
+        let mut settings = self.regions.load(least, files)?.with_model(model);
 
         let raster = match &self.bed {
             Some(BedPlan::Level(z)) => Some(bed::level(*z, &mut bed_summary)?),
@@ -149,6 +145,7 @@ impl<'a> SurfacePlan<'a> {
         if let Some(raster) = raster {
             settings = settings.with_bed(Bed::Raster(raster));
         }
+        self.regions.warn_of_dry_fills(&settings, water, warnings);
         Ok(SurfaceTable {
             settings,
             bed_summary,

@@ -1,6 +1,6 @@
 //! `[[surface.fill]]`, `[[surface.source]]` and `[[surface.drain]]`.
 
-use halocline::{Region, Source, SurfaceSettings, TimeSeries};
+use halocline::{Region, Source, SurfaceSettings, TimeSeries, Water};
 
 use super::{height, length, point, read_corners, span};
 use crate::InputError;
@@ -78,6 +78,42 @@ impl<'a> RegionsPlan<'a> {
             settings = add(settings);
         }
         Ok(settings)
+    }
+
+    /// A level that was meant as a depth lies under ground that was dry already.
+    pub fn warn_of_dry_fills(
+        &self,
+        settings: &SurfaceSettings,
+        water: &Water,
+        warnings: &mut Vec<String>,
+    ) {
+        let grid = settings.grid([0.0; 2]);
+        for (field, region, content) in self.0.iter().filter(|_| !settings.follows()) {
+            let (corners, level) = match (*region, content) {
+                (Region::Rectangle { min, max }, Content::Fill(level)) => ([min, max], level),
+                (Region::Circle { center, radius }, Content::Fill(level)) => (
+                    [-radius, radius].map(|reach| center.map(|at| at + reach)),
+                    level,
+                ),
+                _ => continue,
+            };
+            let [low, high] = corners.map(|corner| grid.cell_at(corner));
+            let rows = (low[1]..=high[1])
+                .flat_map(|j| (low[0]..=high[0]).map(move |i| grid.center([i, j])));
+            let mut beds = rows
+                .filter(|&at| region.contains(at))
+                .map(|at| settings.bed().at(water, at));
+            let may_dry_another = self
+                .0
+                .iter()
+                .any(|(.., other)| matches!(other, Content::Fill(z) if z > level));
+            if !may_dry_another && !beds.any(|bed| bed < level.max(water.level())) {
+                warnings.push(field.warning(format!(
+                    "adds no water, since the bed there is above its level of {} m: a level is a z, not a depth",
+                    figure(*level)
+                )));
+            }
+        }
     }
 }
 

@@ -105,6 +105,19 @@ fn shapes_are_joined_in_order_on_the_waters_own_bed() {
 }
 
 #[test]
+fn a_fill_that_was_meant_as_a_depth_draws_a_warning() {
+    let warnings = |level| {
+        let fill = format!("fill = {{ center = [2, 2], radius = 1, level = {level} }}");
+        read(&format!("{TANK}bed = 400\n{fill}"))
+            .unwrap()
+            .warnings()
+            .concat()
+    };
+    assert!(warnings(2).contains("test.toml:7: surface.fill adds no water"));
+    assert_eq!(warnings(402), "");
+}
+
+#[test]
 fn a_zone_starts_round_the_focus() {
     let text = "water.depth = 0.2\nfocus.at = [100, -50, 0]\nsurface = { radius = 4, cell = 0.5 }";
     assert_eq!(
