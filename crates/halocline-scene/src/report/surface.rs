@@ -37,6 +37,9 @@ impl Report<'_> {
             "Unaccounted for (kg)",
         ];
         table(out, &headings, [row]);
+        if !self.bodies.is_empty() {
+            out.push_str("<p class=\"note\">What bodies displace counts as water that came in. In deep water only the disturbance is counted.</p>");
+        }
         out.push_str("</div>\n");
     }
 

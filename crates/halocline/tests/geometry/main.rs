@@ -1,5 +1,6 @@
 //! Solids, their mending, their panels and their hydrostatics, against closed-form answers.
 
+mod distance;
 mod fixtures;
 mod hydrostatics;
 mod mending;

@@ -122,9 +122,9 @@ impl Report<'_> {
             out,
             "<p class=\"note\">Point along the bar to scrub, click to hold a frame, and step with the arrow keys. {}{}</p>",
             match key.is_depth {
-                true => "Colours give the water's depth, and foam is white.",
+                true => "Colours give the water's depth, and any foam is white.",
                 false =>
-                    "Colours give the surface's height above the still level, and foam is white.",
+                    "Colours give the surface's height above the still level, and any foam is white.",
             },
             if is_stretched {
                 " The short side is stretched."

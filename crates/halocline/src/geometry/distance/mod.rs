@@ -11,8 +11,6 @@
 mod bed;
 mod column;
 mod exact;
-#[cfg(test)]
-mod tests;
 
 use std::{fmt, sync::Arc};
 

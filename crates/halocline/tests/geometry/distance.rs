@@ -1,8 +1,7 @@
-use glam::{DQuat, DVec3};
+//! Distance fields, and the tops of their columns.
 
-use super::DistanceField;
-use crate::geometry::winding::scatter;
-use crate::{Shape, Solid};
+use glam::{DQuat, DVec3};
+use halocline::{DistanceField, Shape, Solid};
 
 const UPRIGHT: [f64; 4] = [1.0, 0.0, 0.0, 0.0];
 
@@ -17,7 +16,9 @@ fn pitched(degrees: f64) -> [f64; 4] {
 
 fn points() -> impl Iterator<Item = DVec3> {
     let on_axes = [DVec3::ZERO, 0.3 * DVec3::X, DVec3::Y, 2.0 * DVec3::Z];
-    scatter([DVec3::splat(-2.0), DVec3::splat(2.0)], 400).chain(on_axes)
+    let stride = DVec3::new(0.819_172, 0.671_043, 0.549_700);
+    let scattered = (1..=400).map(move |index| 4.0 * (stride * f64::from(index)).fract() - 2.0);
+    scattered.chain(on_axes)
 }
 
 #[test]
@@ -34,7 +35,7 @@ fn each_primitive_agrees_with_the_distance_to_its_own_mesh() {
             let mesh = Solid::new(&shape).unwrap().mesh().clone();
             let faceted = DistanceField::new(&Shape::mesh(mesh)).unwrap();
             for point in points() {
-                let (a, b) = (exact.at(point), faceted.at(point));
+                let (a, b) = (exact.distance(point.into()), faceted.distance(point.into()));
                 assert!((a - b).abs() < 0.01, "{exact:?} at {point}: {a} and {b}");
             }
         }
@@ -51,7 +52,10 @@ fn a_blended_field_never_overstates_the_distance() {
         .unwrap();
     for point in points() {
         for step in [0.01 * DVec3::ONE, DVec3::new(0.2, -0.1, 0.05)] {
-            assert!((whole.at(point + step) - whole.at(point)).abs() <= step.length() + 1e-9);
+            assert!(
+                (whole.distance((point + step).into()) - whole.distance(point.into())).abs()
+                    <= step.length() + 1e-9
+            );
         }
     }
 }
@@ -62,7 +66,7 @@ fn a_blend_fills_the_crease_and_leaves_the_rest() {
         let post = field(Shape::cuboid([2.0, 2.0, 4.0]), [0.0; 3]);
         DistanceField::half_space().union(post, blend).unwrap()
     };
-    assert_eq!(joined(0.0).distance([1.1, 0.0, 0.1]).max(0.1), 1.1 - 1.0);
+    assert_eq!(joined(0.0).distance([1.1, 0.0, 0.1]), 0.1);
     // Equally far from both, the surface has moved out by a quarter of the blend.
     assert!(joined(0.4).distance([1.1, 0.0, 0.1]).abs() < 1e-12);
     assert!((joined(0.4).top([1.1, 0.0], 0.01) - 0.1).abs() < 1e-6);
