@@ -75,12 +75,13 @@ fn a_ball_rolls_down_a_slope_without_slipping() {
     let (subject, slope) = on_slope(0.2, &Shape::sphere(0.3), 0.3, 40.0);
     for mut host in hosts(&subject, &slope, 0.005) {
         let end = host.run(2.0);
+        let rolling = DVec3::from(end.velocity).length();
         assert_close(
-            speed(&end),
+            rolling,
             2.0 * 5.0 / 7.0 * GRAVITY * 0.2_f64.atan().sin(),
             0.03,
         );
-        assert_close(0.3 * end.angular_velocity[1], speed(&end), 0.01);
+        assert_close(0.3 * end.angular_velocity[1], rolling, 0.01);
     }
 }
 

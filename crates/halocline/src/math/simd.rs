@@ -31,6 +31,17 @@ pub fn simd_name() -> &'static str {
     }
 }
 
+/// Asks for the memory at an address to be brought into the cache. Any address will do.
+#[inline(always)]
+pub(crate) fn prefetch(_address: *const f32) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 has the instruction, which is a hint that reads nothing and never faults.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T1>(_address.cast());
+    }
+}
+
 /// Every instruction set that this processor can run, so that one test covers them all.
 #[cfg(test)]
 pub(crate) fn available_levels() -> Vec<Level> {

@@ -110,6 +110,29 @@ fn waves_stay_where_they_are_when_the_zone_moves() {
 }
 
 #[test]
+fn sponges_stay_quiet_for_long_in_any_current() {
+    for speed in [0.0, 0.05, 0.2, 0.6, 2.0, 5.0] {
+        let water = Water::default()
+            .with_depth(1.0)
+            .with_current([speed, 0.4 * speed, 0.0]);
+        let mut world = World::new(Ocean::calm(water).unwrap());
+        let splash = Region::Circle {
+            center: [3.0, 1.0],
+            radius: 3.0,
+        };
+        let zone = SurfaceSettings::following(16.0, 1.0).with_manning(0.0);
+        world.set_surface(zone.with_fill(splash, 0.5)).unwrap();
+        world.step(600.0).unwrap();
+        let surface = world.surface().unwrap();
+        let left = surface
+            .grid()
+            .cells()
+            .map(|cell| surface.height(cell).abs());
+        assert_below("left in the zone", left.fold(0.0, f64::max), 1e-4);
+    }
+}
+
+#[test]
 fn a_fixed_domain_in_a_calm_world_has_no_water_outside() {
     let mut world = World::new(calm(1.0));
     let hump = Region::Circle {

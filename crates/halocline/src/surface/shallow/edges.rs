@@ -129,7 +129,7 @@ impl Border {
             };
             let (from, to) = (self.line(state, source), self.line(state, -1 - ghost));
             let [x, y] = &mut state.flow.discharge;
-            let fields = [x, y, &mut state.flow.depth, &mut state.floor];
+            let fields = [x, y, &mut state.flow.depth, &mut state.bed];
             for (number, field) in fields.into_iter().enumerate() {
                 let sign = if mirrored && number == self.axis {
                     -1.0
@@ -146,6 +146,19 @@ impl Border {
                     (field[to - GHOSTS..][..length].iter_mut()).for_each(|value| *value *= sign);
                 }
             }
+        }
+    }
+
+    /// Gives a field of discharge through this side its first line of ghosts.
+    pub fn extend(&self, state: &State, discharge: &mut [f32]) {
+        let (source, sign) = match self.edge {
+            Edge::Wall => (0, -1.0),
+            Edge::Periodic => (state.layout.counts[self.axis] as isize - 1, 1.0),
+            _ => (0, 1.0),
+        };
+        let (from, to) = (self.line(state, source), self.line(state, -1));
+        for offset in (0..self.len()).map(|along| along * [state.layout.stride, 1][self.axis]) {
+            discharge[to + offset] = sign * discharge[from + offset];
         }
     }
 

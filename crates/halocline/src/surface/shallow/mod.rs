@@ -12,6 +12,7 @@
 //! feeds its outflows only until it is empty (Bollermann et al. 2011), so no depth is negative and
 //! no mass is made. Friction is implicit.
 
+mod band;
 mod breaking;
 mod displace;
 mod edges;
@@ -33,12 +34,12 @@ use crate::error::{Error, Result, require_positive};
 use crate::math::simd;
 use crate::nesting::OceanFeed;
 use crate::{Edge, Ledger, Ocean, SurfaceGrid, SurfaceModel, SurfaceSettings};
+use band::{Band, Before};
 use breaking::Breaking;
 use edges::Border;
 use scheme::Step;
 use sponge::Sponge;
 use state::{Flow, GHOSTS, MARGIN, State, TILE_WIDTH};
-use sweep::{Band, Before};
 
 /// The most cells that a signal may cross in a step, along x and y together.
 const COURANT: f64 = 0.9;
@@ -85,7 +86,7 @@ pub struct ShallowWater {
 /// A bound on the memory that these settings take, in bytes.
 pub(super) fn memory_bytes(settings: &SurfaceSettings) -> f64 {
     let [columns, rows] = settings.grid([0.0; 2]).counts().map(|count| count as f64);
-    let fields = 9.0 + f64::from(settings.froude_limit().is_some());
+    let fields = 8.0 + f64::from(settings.froude_limit().is_some());
     let padded = (columns + 3.0 * MARGIN as f64) * (rows + 2.0 * GHOSTS as f64);
     let [x, y] = [0, 1].map(|axis| {
         let grid = settings.grid([0.0; 2]);
@@ -94,7 +95,7 @@ pub(super) fn memory_bytes(settings: &SurfaceSettings) -> f64 {
         let width = width * sides.filter(|edge| edge.is_sponge()).count() as f64;
         (width / (grid.max()[axis] - grid.min()[axis])).min(1.0)
     });
-    4.0 * fields * padded + 24.0 * (x + y - x * y) * columns * rows + 256.0 * (columns + rows)
+    4.0 * fields * padded + 28.0 * (x + y - x * y) * columns * rows + 256.0 * (columns + rows)
 }
 
 impl ShallowWater {
@@ -259,7 +260,7 @@ impl ShallowWater {
         let (step, layout) = (self.constants(dt), self.state.layout);
         let State {
             flow,
-            floor,
+            bed,
             remainder,
             tiles,
             ..
@@ -278,7 +279,7 @@ impl ShallowWater {
             step,
             layout,
             flow,
-            floor,
+            bed,
         };
         let parallel = awake * TILE_WIDTH * layout.band_rows >= PARALLEL_CELLS;
         whole.share_out(level, &before, parallel);
@@ -305,7 +306,7 @@ impl ShallowWater {
     fn relax(&mut self, dt: f64) {
         if let Some(sponge) = &mut self.sponge {
             let added = sponge.relax(
-                &mut self.state,
+                (&mut self.state, &mut self.next),
                 &mut self.borders,
                 &self.feed,
                 [self.time, dt],

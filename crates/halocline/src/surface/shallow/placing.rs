@@ -26,7 +26,7 @@ pub(super) fn lay(
         let index = state.layout.index(cell);
         let bed = (settings.bed().at(water, grid.center(cell)) - water.level()) as f32;
         let bed = if bed.is_nan() { SOLID } else { bed };
-        (state.bed[index], state.floor[index]) = (bed, bed);
+        state.bed[index] = bed;
         let (depth, velocity) = feed.column(sea, bed);
         state.put(cell, f64::from(depth), velocity);
     };
@@ -50,7 +50,7 @@ pub(super) fn fill(state: &mut State, region: Region, height: f64, velocity: [f3
         let index = layout.index(cell);
         let depth = (height - state.bed[index]).max(0.0);
         if depth > 0.0 {
-            (state.bed[index], state.floor[index]) = (height - depth, height - depth);
+            state.bed[index] = height - depth;
         }
         state.put(cell, f64::from(depth), velocity);
     }
@@ -115,7 +115,6 @@ impl ShallowWater {
             &mut state.flow.depth,
             &mut state.remainder,
             &mut state.bed,
-            &mut state.floor,
         ];
         let foam = self.breaking.as_mut().map(|breaking| &mut breaking.foam);
         for field in fields.into_iter().chain(foam) {

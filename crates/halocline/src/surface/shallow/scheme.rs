@@ -33,7 +33,7 @@ pub(super) struct Step {
 #[derive(Clone, Copy)]
 pub(super) struct Stencil<S: Simd> {
     pub depth: [Lanes<S>; 3],
-    pub floor: [Lanes<S>; 3],
+    pub bed: [Lanes<S>; 3],
     pub along: [Lanes<S>; 3],
     pub across: [Lanes<S>; 3],
 }
@@ -42,7 +42,7 @@ pub(super) struct Stencil<S: Simd> {
 #[derive(Clone, Copy)]
 pub(super) struct Side<S: Simd> {
     pub depth: Lanes<S>,
-    /// The surface's height over the floor at the cell's centre.
+    /// The surface's height over the bed at the cell's centre.
     pub surface: Lanes<S>,
     pub along: Lanes<S>,
     pub across: Lanes<S>,
@@ -81,14 +81,14 @@ fn half_slope<S: Simd>(lower: Lanes<S>, upper: Lanes<S>, bound: Lanes<S>) -> Lan
 fn half_slopes<S: Simd>(simd: S, cells: &Stencil<S>) -> Side<S> {
     let Stencil {
         depth,
-        floor,
+        bed,
         along,
         across,
     } = cells;
     let deepening = [depth[1] - depth[0], depth[2] - depth[1]];
     let rise = [
-        (floor[1] - floor[0]) + deepening[0],
-        (floor[2] - floor[1]) + deepening[1],
+        (bed[1] - bed[0]) + deepening[0],
+        (bed[2] - bed[1]) + deepening[1],
     ];
     let thin = (depth[0].min(depth[1]).min(depth[2])).simd_lt(rise[0].abs().max(rise[1].abs()));
     let bound = thin.select(Lanes::<S>::splat(simd, 0.5), Lanes::<S>::splat(simd, 1.0));
@@ -167,16 +167,16 @@ fn sides<S: Simd>(center: &Side<S>, slope: &Side<S>) -> [Side<S>; 2] {
 }
 
 /// The HLL flux between the parts of two columns that stand above both beds, with the velocity
-/// across it carried upwind, as HLLC does. `floor_step` is from the lower cell to the upper.
+/// across it carried upwind, as HLLC does. `bed_step` is from the lower cell to the upper.
 #[inline(always)]
 pub(super) fn flux<S: Simd>(
     step: &Step,
     axis: usize,
     lower: &Side<S>,
     upper: &Side<S>,
-    floor_step: Lanes<S>,
+    bed_step: Lanes<S>,
 ) -> Flux<S> {
-    let jump = floor_step + (upper.surface - lower.surface);
+    let jump = bed_step + (upper.surface - lower.surface);
     let depth = [
         lower.depth.min(upper.depth - jump).max(0.0),
         upper.depth.min(lower.depth + jump).max(0.0),

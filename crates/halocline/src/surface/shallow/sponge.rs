@@ -1,18 +1,25 @@
 //! Strips along the edges in which the water relaxes to a target.
 //!
-//! Depth and discharge relax at the same rate, which leaves the water's impedance as it was, so a
-//! wave that meets the strip squarely fades without reflection. The rate grows as the square of
-//! the distance into the strip.
+//! The strip is a perfectly matched layer (Bérenger 1994) for the water's difference from the
+//! target. What moves across the strip relaxes, in depth and discharge alike, and what moves along
+//! it does not, so a small wave enters at any angle without reflection. That needs the part of the
+//! depth that flow along the strip has brought, which is kept for each cell. Such a layer is not
+//! stable in a current, so flow along the strip is relaxed too, the more as the Froude number grows.
+//! The rate rises as the square of the distance into the strip.
 
 use std::ops::Range;
 
 use super::edges::Border;
-use super::state::{DRY, State, TILE_WIDTH};
+use super::state::{DRY, Flow, State, TILE_WIDTH};
 use crate::nesting::OceanFeed;
 use crate::{Edge, SurfaceSettings};
 
 /// A wave that crosses the strip once shrinks by e to this power.
 const FADING: f64 = 4.0;
+/// Flow along a strip relaxes at this share of the full rate in still water.
+const LEAK: f32 = 0.03;
+/// It relaxes at the full rate from this Froude number on.
+const STRONG_FLOW: f32 = 0.25;
 const BATCH: usize = 256;
 
 /// One row's or column's place in the strips across an axis.
@@ -22,8 +29,8 @@ struct Line {
     damping: f64,
     /// Whether its strip relaxes to the ocean's waves.
     waves: bool,
-    /// The share of the difference from the target that outlasts the present step.
-    kept: f32,
+    /// The share of the difference from the target that the present step removes.
+    pull: f32,
 }
 
 #[derive(Clone)]
@@ -33,6 +40,8 @@ pub(super) struct Sponge {
     runs: Vec<(usize, Range<usize>, usize)>,
     /// Depth and discharge at two times, between which the target is taken to change evenly.
     targets: [Vec<[f32; 3]>; 2],
+    /// The depth that flow along the strip has brought to each cell.
+    brought: Vec<f32>,
     /// Which of the feed's intervals `targets` spans.
     interval: Option<i64>,
     deepest: f32,
@@ -66,6 +75,7 @@ impl Sponge {
             lines,
             runs,
             targets: [vec![[0.0; 3]; size], vec![[0.0; 3]; size]],
+            brought: vec![0.0; size],
             interval: None,
             deepest: 0.0,
             pace: 0.0,
@@ -75,6 +85,7 @@ impl Sponge {
     /// Drops the targets, after the cells have moved.
     pub fn forget(&mut self) {
         self.interval = None;
+        self.brought.fill(0.0);
     }
 
     /// Makes the targets span `time`, and returns how far through their interval it lies.
@@ -129,11 +140,34 @@ impl Sponge {
         [0, 1, 2].map(|part| first[part] + share * (last[part] - first[part]))
     }
 
+    /// The axis along which the strip runs in a row. Corners count with the rows.
+    fn along(&self, row: usize) -> usize {
+        usize::from(self.lines[1][row].damping == 0.0)
+    }
+
+    /// Writes each cell's difference from its target into `gaps`, and the ghosts' too.
+    fn find_gaps(&self, state: &State, borders: &[Border; 4], gaps: &mut Flow, share: f32) {
+        for (j, run, first) in &self.runs {
+            let start = state.layout.index([run.start, *j]);
+            for (index, place) in (start..).zip(*first..first + run.len()) {
+                let target = self.target(place, share);
+                gaps.depth[index] = state.flow.depth[index] - target[0];
+                for axis in 0..2 {
+                    gaps.discharge[axis][index] =
+                        state.flow.discharge[axis][index] - target[1 + axis];
+                }
+            }
+        }
+        for (side, border) in borders.iter().enumerate() {
+            border.extend(state, &mut gaps.discharge[side / 2]);
+        }
+    }
+
     /// Relaxes the strips over a step that has ended at `time`, and puts the target beyond their
-    /// edges. Returns the depth added, summed over the cells.
+    /// edges. `gaps` is scratch. Returns the depth added, summed over the cells.
     pub fn relax(
         &mut self,
-        state: &mut State,
+        (state, gaps): (&mut State, &mut Flow),
         borders: &mut [Border; 4],
         feed: &OceanFeed,
         [time, dt]: [f64; 2],
@@ -141,26 +175,44 @@ impl Sponge {
         let share = self.aim(state, feed, time);
         let travel = f64::from(state.gravity * self.deepest).sqrt() * dt;
         for line in self.lines.iter_mut().flatten() {
-            line.kept = (1.0 + line.damping * travel).recip() as f32;
+            line.pull = (1.0 - (1.0 + line.damping * travel).recip()) as f32;
         }
+        self.find_gaps(state, borders, gaps, share);
         let mut added = 0.0;
         for (j, run, first) in &self.runs {
-            let cells = state.layout.index([run.start, *j])..state.layout.index([run.end, *j]);
-            let depth = &mut state.flow.depth[cells.clone()];
-            let remainder = &mut state.remainder[cells.clone()];
-            let [x, y] = &mut state.flow.discharge;
-            let (x, y) = (&mut x[cells.clone()], &mut y[cells]);
+            let (along, start) = (self.along(*j), state.layout.index([run.start, *j]));
+            let (step, ratio) = (
+                [1, state.layout.stride][along],
+                (0.5 * dt / state.grid.cell()[along]) as f32,
+            );
+            let Flow {
+                depth,
+                discharge: [x, y],
+            } = &mut state.flow;
             for (n, column) in self.lines[0][run.clone()].iter().enumerate() {
-                let pull = 1.0 - column.kept * self.lines[1][*j].kept;
-                let (target, old) = (self.target(first + n, share), depth[n]);
-                let gain = pull * (target[0] - old);
+                let (index, brought) = (start + n, &mut self.brought[first + n]);
+                let (old, flow) = (depth[index], &gaps.discharge[along]);
+                let thinner = old.min(old - gaps.depth[index]).max(DRY);
+                let strong = STRONG_FLOW * thinner * (state.gravity * thinner).sqrt();
+                let leak = (LEAK + (x[index].abs() + y[index].abs()) / strong).min(1.0);
+                let own = [column.pull, self.lines[1][*j].pull];
+                let pull = [0, 1].map(|axis| own[axis] + (1.0 - own[axis]) * leak * own[1 - axis]);
+
+                *brought += ratio * (flow[index - step] - flow[index + step]);
+                let room = 0.5 * (thinner - DRY);
+                *brought = brought.min(room).max(-room);
+                let gain =
+                    -pull[along] * *brought - pull[1 - along] * (gaps.depth[index] - *brought);
+                let gain = gain.max(-old);
+                *brought -= pull[along] * *brought;
                 added += f64::from(gain);
-                let gain = gain + remainder[n];
-                depth[n] = (old + gain).max(0.0);
-                remainder[n] = gain - (depth[n] - old);
-                let wet = f32::from(depth[n] > DRY);
-                x[n] = wet * (x[n] + pull * (target[1] - x[n]));
-                y[n] = wet * (y[n] + pull * (target[2] - y[n]));
+
+                let gain = gain + state.remainder[index];
+                depth[index] = (old + gain).max(0.0);
+                state.remainder[index] = gain - (depth[index] - old);
+                let wet = f32::from(depth[index] > DRY);
+                x[index] = wet * (x[index] - pull[0] * gaps.discharge[0][index]);
+                y[index] = wet * (y[index] - pull[1] * gaps.discharge[1][index]);
             }
             let tiles = state.layout.tile([0, *j]);
             let tiles = tiles + run.start / TILE_WIDTH..tiles + run.end.div_ceil(TILE_WIDTH);

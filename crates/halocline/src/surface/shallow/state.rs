@@ -111,8 +111,6 @@ pub(super) struct State {
     /// single precision is not lost, and so neither is mass.
     pub remainder: Vec<f32>,
     pub bed: Vec<f32>,
-    /// The bed plus the head of any pressure on the surface, which pushes water just as a bed does.
-    pub floor: Vec<f32>,
     pub tiles: Vec<Tile>,
 }
 
@@ -126,7 +124,6 @@ impl State {
             flow: Flow::new(&layout),
             remainder: vec![0.0; layout.len()],
             bed: vec![0.0; layout.len()],
-            floor: vec![0.0; layout.len()],
             tiles: vec![Tile::default(); layout.tiles[0] * layout.tiles[1]],
         }
     }

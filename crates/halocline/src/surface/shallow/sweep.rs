@@ -6,40 +6,27 @@
 
 use std::ops::Range;
 
-use fearless_simd::{Level, dispatch, prelude::*};
+use fearless_simd::prelude::*;
 
-use super::scheme::{self, Flux, Lanes, Side, Stencil, Step};
-use super::state::{DRY, Flow, GHOSTS, Layout, MARGIN, TILE_WIDTH, Tile};
+use super::band::{Band, Before};
+use super::scheme::{self, Flux, Lanes, Side, Stencil};
+use super::state::{DRY, GHOSTS, MARGIN};
+use crate::math::simd::prefetch;
 
-const SPAN: usize = 256;
+pub(super) const SPAN: usize = 256;
 /// A row of a span, with its margins.
 const WINDOW: usize = SPAN + 2 * MARGIN;
 
+/// Vectors start this far before a span, so as to cover its ghosts.
+const OVERHANG: usize = MARGIN / 2;
+
 type Row = [f32; WINDOW];
 
-/// What a band reads.
-#[derive(Clone, Copy)]
-pub(super) struct Before<'a> {
-    pub step: Step,
-    pub layout: Layout,
-    pub flow: &'a Flow,
-    pub floor: &'a [f32],
-}
-
-/// What a band, or a run of bands, writes. Its slices start at its first row.
-pub(super) struct Band<'a> {
-    pub rows: Range<usize>,
-    pub depth: &'a mut [f32],
-    pub discharge: [&'a mut [f32]; 2],
-    pub remainder: &'a mut [f32],
-    pub tiles: &'a mut [Tile],
-    /// The depth that came in through the domain's edges, summed over each band's cells.
-    pub inflow: &'a mut [f64],
-}
-
 /// The last few rows of each stage, in rings indexed by the row.
-#[repr(align(64))]
-struct Rings {
+#[repr(C, align(64))]
+pub(super) struct Rings {
+    /// Puts the vectors that cover the ghosts on whole cache lines, where stores are quickest.
+    _shift: [f32; OVERHANG],
     velocity: [[Row; 2]; 3],
     /// The lower and upper sides along x in the newest row.
     x_sides: [[Row; 4]; 2],
@@ -54,122 +41,55 @@ struct Rings {
     pace: Row,
 }
 
-impl Band<'_> {
-    /// Steps these bands, halving them until each is a task of its own.
-    pub fn share_out(mut self, level: Level, before: &Before, parallel: bool) {
-        let (layout, bands) = (before.layout, self.inflow.len() / 2);
-        if bands == 0 {
-            return dispatch!(level, simd => self.advance(simd, before));
-        }
-        let (row, cells) = (
-            self.rows.start + bands * layout.band_rows,
-            bands * layout.band_len(),
-        );
-        let [x, y] = self.discharge;
-        let [depth, x, y, remainder] =
-            [self.depth, x, y, self.remainder].map(|field| field.split_at_mut(cells));
-        let tiles = self.tiles.split_at_mut(bands * layout.tiles[0]);
-        let inflow = self.inflow.split_at_mut(bands);
-        let lower = Band {
-            rows: self.rows.start..row,
-            depth: depth.0,
-            discharge: [x.0, y.0],
-            remainder: remainder.0,
-            tiles: tiles.0,
-            inflow: inflow.0,
-        };
-        let upper = Band {
-            rows: row..self.rows.end,
-            depth: depth.1,
-            discharge: [x.1, y.1],
-            remainder: remainder.1,
-            tiles: tiles.1,
-            inflow: inflow.1,
-        };
-        let step = |band: Band| band.share_out(level, before, parallel);
-        if parallel {
-            rayon::join(|| step(lower), || step(upper));
-        } else {
-            step(lower);
-            step(upper);
-        }
-    }
+impl Rings {
+    const ROW: Row = [0.0; WINDOW];
+    pub const EMPTY: Self = Self {
+        _shift: [0.0; OVERHANG],
+        velocity: [[Self::ROW; 2]; 3],
+        x_sides: [[Self::ROW; 4]; 2],
+        y_sides: [Self::ROW; 4],
+        flux: [[[Self::ROW; 4]; 3]; 2],
+        impulse: [[Self::ROW; 2]; 3],
+        reach: [Self::ROW; 4],
+        supply: [Self::ROW; 3],
+        pace: Self::ROW,
+    };
 
-    #[inline(always)]
-    fn advance<S: Simd>(&mut self, simd: S, before: &Before) {
-        const ROW: Row = [0.0; WINDOW];
-        let mut rings = Rings {
-            velocity: [[ROW; 2]; 3],
-            x_sides: [[ROW; 4]; 2],
-            y_sides: [ROW; 4],
-            flux: [[[ROW; 4]; 3]; 2],
-            impulse: [[ROW; 2]; 3],
-            reach: [ROW; 4],
-            supply: [ROW; 3],
-            pace: ROW,
-        };
-        self.inflow[0] = 0.0;
-        let mut tile = 0;
-        while tile < self.tiles.len() {
-            let ahead = self.tiles[tile..].iter().take(SPAN / TILE_WIDTH);
-            let awake = ahead.take_while(|tile| tile.awake).count();
-            let end = tile + awake.max(1);
-            let columns = tile * TILE_WIDTH..(end * TILE_WIDTH).min(before.layout.counts[0]);
-            if awake > 0 {
-                let span = Span {
-                    simd,
-                    before: *before,
-                    first: columns.start,
-                    width: columns.len().min(SPAN),
-                };
-                span.sweep(&mut rings, self);
-                let paces = rings.pace[MARGIN..][..columns.len()].chunks(TILE_WIDTH);
-                for (tile, paces) in self.tiles[tile..end].iter_mut().zip(paces) {
-                    tile.pace = paces.iter().fold(0.0, |most, &pace| pace.max(most));
-                    tile.settled = false;
-                }
-            } else if !self.tiles[tile].settled {
-                self.copy(before, columns);
-                self.tiles[tile].settled = true;
-            }
-            tile = end;
-        }
-    }
-
-    fn copy(&mut self, before: &Before, columns: Range<usize>) {
-        let (layout, flow) = (before.layout, before.flow);
-        for (offset, row) in self.rows.clone().enumerate() {
-            let from = layout.index([columns.start, row])..layout.index([columns.end, row]);
-            let start = offset * layout.stride + MARGIN;
-            let to = start + columns.start..start + columns.end;
-            self.depth[to.clone()].copy_from_slice(&flow.depth[from.clone()]);
-            for axis in 0..2 {
-                self.discharge[axis][to.clone()]
-                    .copy_from_slice(&flow.discharge[axis][from.clone()]);
-            }
-        }
+    /// The highest pace in each column of the span that was last swept.
+    pub fn paces(&self, width: usize) -> &[f32] {
+        &self.pace[MARGIN..][..width]
     }
 }
 
 /// Rows are counted from the first ghost row, and columns from the start of the window.
-struct Span<'a, S: Simd> {
+pub(super) struct Span<'a, S: Simd> {
     simd: S,
     before: Before<'a>,
     first: usize,
     width: usize,
 }
 
-impl<S: Simd> Span<'_, S> {
+impl<'a, S: Simd> Span<'a, S> {
     const LANES: usize = Lanes::<S>::LEN;
 
     #[inline(always)]
-    fn sweep(&self, rings: &mut Rings, band: &mut Band) {
+    pub fn new(simd: S, before: &Before<'a>, columns: &Range<usize>) -> Self {
+        Self {
+            simd,
+            before: *before,
+            first: columns.start,
+            width: columns.len().min(SPAN),
+        }
+    }
+
+    #[inline(always)]
+    pub fn sweep(&self, rings: &mut Rings, band: &mut Band) {
         let rows = band.rows.start + GHOSTS..band.rows.end + GHOSTS;
         rings.pace.fill(0.0);
         for row in rows.start - GHOSTS..rows.end + GHOSTS {
             self.velocities(rings, row);
             if row + 1 >= rows.start {
-                self.predict(rings, row - 1);
+                self.predict(rings, row - 1, self.coming(band, row));
             }
             if row >= rows.start && row <= rows.end + 1 {
                 self.cross_columns(rings, row - 1);
@@ -184,16 +104,42 @@ impl<S: Simd> Span<'_, S> {
         }
     }
 
+    /// The rows that will soon be read and written. A span's rows are too short for the processor
+    /// to see that for itself.
+    #[inline(always)]
+    fn coming(&self, band: &Band, newest: usize) -> [*const f32; 8] {
+        let Before {
+            layout, flow, bed, ..
+        } = self.before;
+        let read = (newest + 2) * layout.stride + self.first;
+        let written =
+            (newest.saturating_sub(band.rows.start + GHOSTS + 2)) * layout.stride + self.first;
+        let fields: [&[f32]; 8] = [
+            &flow.depth,
+            &flow.discharge[0],
+            &flow.discharge[1],
+            bed,
+            band.depth,
+            band.discharge[0],
+            band.discharge[1],
+            band.remainder,
+        ];
+        std::array::from_fn(|field| {
+            fields[field]
+                .as_ptr()
+                .wrapping_add([read, written][field / 4])
+        })
+    }
+
     /// The columns at which vectors start, so as to cover the span and its ghosts.
     #[inline(always)]
     fn with_ghosts(&self) -> impl Iterator<Item = usize> + use<S> {
-        let overhang = (Self::LANES / 2).max(4);
-        let vectors = (self.width + overhang + GHOSTS).div_ceil(Self::LANES);
-        (0..vectors).map(move |vector| MARGIN - overhang + vector * Self::LANES)
+        let vectors = (self.width + OVERHANG + GHOSTS).div_ceil(Self::LANES);
+        (0..vectors).map(move |vector| MARGIN - OVERHANG + vector * Self::LANES)
     }
 
     #[inline(always)]
-    fn window<'a>(&self, field: &'a [f32], row: usize) -> &'a [f32] {
+    fn window(&self, field: &'a [f32], row: usize) -> &'a [f32] {
         let start = row * self.before.layout.stride + self.first;
         &field[start..start + self.width.next_multiple_of(MARGIN) + 2 * MARGIN]
     }
@@ -278,25 +224,26 @@ impl<S: Simd> Span<'_, S> {
 
     /// Takes a row half a step on, and finds the flux between it and the row before.
     #[inline(always)]
-    fn predict(&self, rings: &mut Rings, row: usize) {
+    fn predict(&self, rings: &mut Rings, row: usize, coming: [*const f32; 8]) {
         let Before {
-            step, flow, floor, ..
+            step, flow, bed, ..
         } = self.before;
         let rows = [row - 1, row, row + 1];
         let depth = rows.map(|row| self.window(&flow.depth, row));
-        let floor = rows.map(|row| self.window(floor, row));
+        let bed = rows.map(|row| self.window(bed, row));
         let u = rows.map(|row| &rings.velocity[row % 3][0][..]);
         let v = rows.map(|row| &rings.velocity[row % 3][1][..]);
         for at in self.with_ghosts() {
+            coming.iter().for_each(|row| prefetch(row.wrapping_add(at)));
             let along_x = Stencil {
                 depth: self.along_x(depth[1], at),
-                floor: self.along_x(floor[1], at),
+                bed: self.along_x(bed[1], at),
                 along: self.along_x(u[1], at),
                 across: self.along_x(v[1], at),
             };
             let along_y = Stencil {
                 depth: self.along_y(depth, at),
-                floor: self.along_y(floor, at),
+                bed: self.along_y(bed, at),
                 along: self.along_y(v, at),
                 across: self.along_y(u, at),
             };
@@ -310,20 +257,20 @@ impl<S: Simd> Span<'_, S> {
 
             let below = self.load_side(&rings.y_sides, at);
             self.store_side(&mut rings.y_sides, at, &y[1]);
-            let floor_step = along_y.floor[1] - along_y.floor[0];
-            let flux = scheme::flux(&step, 1, &below, &y[0], floor_step);
+            let bed_step = along_y.bed[1] - along_y.bed[0];
+            let flux = scheme::flux(&step, 1, &below, &y[0], bed_step);
             self.store_flux(&mut rings.flux[1][row % 3], at, &flux);
         }
     }
 
     #[inline(always)]
     fn cross_columns(&self, rings: &mut Rings, row: usize) {
-        let floor = self.window(self.before.floor, row);
+        let bed = self.window(self.before.bed, row);
         for at in self.with_ghosts() {
             let lower = self.load_side(&rings.x_sides[1], at - 1);
             let upper = self.load_side(&rings.x_sides[0], at);
-            let floor_step = self.load(floor, at) - self.load(floor, at - 1);
-            let flux = scheme::flux(&self.before.step, 0, &lower, &upper, floor_step);
+            let bed_step = self.load(bed, at) - self.load(bed, at - 1);
+            let flux = scheme::flux(&self.before.step, 0, &lower, &upper, bed_step);
             self.store_flux(&mut rings.flux[0][row % 3], at, &flux);
         }
     }
