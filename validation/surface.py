@@ -34,7 +34,7 @@ def monai(reference: Reference) -> Iterator[Figure]:
 
 
 def terrain(reference: Reference) -> Iterator[Figure]:
-    # 241 cells of three seconds of arc about 29.5° north. A sphere is within 0.4 % of the ellipsoid.
+    # 241 cells of three seconds of arc about 29.5° north. A sphere is good to 0.4 %.
     arc = MEAN_EARTH_RADIUS * np.radians(241 * 3 / 3600)
     for name, lengths, tolerance in (
         ("small_crm.asc", (arc * np.cos(np.radians(29.5)), arc), 0.005),

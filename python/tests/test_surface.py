@@ -3,10 +3,10 @@
 import mujoco
 import numpy as np
 import pytest
-from models import DENSITY, xml
 
 import halocline
 import halocline.mujoco
+from models import DENSITY, xml
 
 TANK = {
     "water": {"depth": 0.5},

@@ -100,11 +100,12 @@ impl Key {
             })
         };
         let [low, high] = spread(0);
-        let is_depth = high - low > 1.2 * f64::from(deepest);
+        let [_, deep] = spread(1);
+        let is_depth = high - low > 1.2 * deep;
         let least = 4e-3 * frames[0].grid.cell()[0];
         let reach = high.max(-low).max(least);
         let range = match (is_depth, low > 0.0 || high < 0.0) {
-            (true, _) => [0.0, spread(1)[1].max(least)],
+            (true, _) => [0.0, deep.max(least)],
             (false, true) => [low - least, high + least],
             (false, false) => [low.min(-0.5 * reach), high.max(0.5 * reach)],
         };
