@@ -16,10 +16,10 @@ const COLUMNS: usize = 256;
 const ROWS: usize = 128;
 
 /// The real and imaginary parts of W, then those of ∂W/∂X.
-type Entry = [f32; 4];
+type Entry = glam::Vec4;
 
 /// Nodes are evenly spaced in √X and √Y, to follow the logarithm at the origin.
-static TABLE: LazyLock<Vec<Entry>> = LazyLock::new(|| (0..COLUMNS).flat_map(column).collect());
+pub(super) struct WaveTable(Vec<Entry>);
 
 fn node(index: usize, count: usize) -> f64 {
     REACH * (index as f64 / (count - 1) as f64).powi(2)
@@ -43,6 +43,7 @@ fn column(index: usize) -> Vec<Entry> {
             -wave * j1,
         ]
         .map(|v| v as f32)
+        .into()
     };
     (0..ROWS).map(entry).collect()
 }
@@ -68,27 +69,33 @@ fn integrate(x: f64, from: f64, to: f64) -> [f64; 2] {
     sums
 }
 
-/// W and ∂W/∂X, given √X and √Y.
-pub(super) fn wave_term(root_x: f32, root_y: f32) -> Entry {
-    let per_root = REACH.sqrt().recip() as f32;
-    let (u, v) = (
-        root_x * per_root * (COLUMNS - 1) as f32,
-        root_y * per_root * (ROWS - 1) as f32,
-    );
-    let (i, j) = (u as usize, v as usize);
-    if i >= COLUMNS - 1 || j >= ROWS - 1 {
-        let (x, y) = (root_x * root_x, root_y * root_y);
-        let inverse = x.hypot(y).recip();
-        return [-inverse, 0.0, x * inverse.powi(3), 0.0];
+impl WaveTable {
+    pub fn shared() -> &'static Self {
+        static TABLE: LazyLock<WaveTable> =
+            LazyLock::new(|| WaveTable((0..COLUMNS).flat_map(column).collect()));
+        &TABLE
     }
-    let blend = |a: Entry, b: Entry, t: f32| std::array::from_fn(|k| a[k] + (b[k] - a[k]) * t);
-    let table = &TABLE[i * ROWS + j..];
-    let (s, t) = (u - i as f32, v - j as f32);
-    blend(
-        blend(table[0], table[1], t),
-        blend(table[ROWS], table[ROWS + 1], t),
-        s,
-    )
+
+    /// W and ∂W/∂X, given √X and √Y.
+    #[inline(always)]
+    pub fn term(&self, root_x: f32, root_y: f32) -> Entry {
+        let per_root = REACH.sqrt().recip() as f32;
+        let (u, v) = (
+            root_x * per_root * (COLUMNS - 1) as f32,
+            root_y * per_root * (ROWS - 1) as f32,
+        );
+        let (i, j) = (u as u32, v as u32);
+        if i as usize >= COLUMNS - 1 || j as usize >= ROWS - 1 {
+            let (x, y) = (root_x * root_x, root_y * root_y);
+            let inverse = x.hypot(y).recip();
+            return Entry::new(-inverse, 0.0, x * inverse.powi(3), 0.0);
+        }
+        let corners = &self.0[i as usize * ROWS + j as usize..][..ROWS + 2];
+        let (s, t) = (u - i as f32, v - j as f32);
+        corners[0]
+            .lerp(corners[1], t)
+            .lerp(corners[ROWS].lerp(corners[ROWS + 1], t), s)
+    }
 }
 
 #[cfg(test)]
@@ -114,7 +121,10 @@ mod tests {
             (12.0, 2.0),
             (0.3, 6.0),
         ] {
-            let [value, _, slope, _] = wave_term(x.sqrt() as f32, y.sqrt() as f32).map(f64::from);
+            let [value, _, slope, _] = WaveTable::shared()
+                .term(x.sqrt() as f32, y.sqrt() as f32)
+                .to_array()
+                .map(f64::from);
             let exact_slope = (principal_value(x + 1e-3, y) - principal_value(x - 1e-3, y)) / 2e-3;
             assert!(
                 (value - principal_value(x, y)).abs() < 4e-3,

@@ -21,10 +21,11 @@ mod system;
 
 use std::f64::consts::PI;
 
-use glam::DVec3;
+use glam::{DVec3, Vec4Swizzles};
 
 use self::elements::{Element, Grid};
 pub(super) use self::elements::{Facet, extents, span};
+use self::green::WaveTable;
 pub(super) use self::polygon::Polygon;
 use self::system::System;
 use super::spatial::{Dense, Spatial};
@@ -50,14 +51,14 @@ impl WaterPlane {
 /// The added mass per unit density, about `pivot`, of a closed surface in unbounded water.
 pub(super) fn deep_added_mass(facets: &[Facet], pivot: DVec3) -> Dense {
     let elements = Grid::new(facets, DEEP_ELEMENTS).elements(facets, pivot);
-    integrate(&elements, &direct_system(&elements, pivot).solve())
+    integrate(&elements, direct_system(&elements, pivot))[0]
 }
 
 /// The equations for the body without its image.
-fn direct_system(elements: &[Element], pivot: DVec3) -> System {
+fn direct_system(elements: &[Element], pivot: DVec3) -> System<1> {
     let mut system = System::zeros(elements.len());
     for (i, here) in elements.iter().enumerate() {
-        let (coefficients, sides) = system.row_mut(i);
+        let (coefficients, sides) = system.row_mut(i, 0);
         let (mut diagonal, mut sources) = (4.0 * PI, Spatial::ZERO);
         for (j, element) in elements.iter().enumerate() {
             let influence = element.influence(here.point, pivot);
@@ -79,14 +80,19 @@ fn add(sides: &mut [f32], sources: Spatial, factor: f64) {
     }
 }
 
-/// The symmetric part of −∫ φⱼ·nᵢ dS.
-fn integrate(elements: &[Element], potentials: &[[f32; 6]]) -> Dense {
-    let mut sum = Dense::zeros();
-    for (element, potential) in elements.iter().zip(potentials) {
-        let modes = element.modes.to_array();
-        sum -= Dense::from_fn(|i, j| modes[i] * f64::from(potential[j]));
-    }
-    (sum + sum.transpose()) * 0.5
+/// Solves for the potentials, and returns the symmetric part of −∫ φⱼ·nᵢ dS in its parts.
+fn integrate<const PARTS: usize>(elements: &[Element], system: System<PARTS>) -> [Dense; PARTS] {
+    let potentials = system.solve();
+    std::array::from_fn(|part| {
+        let mut sum = Dense::zeros();
+        for (element, potential) in elements.iter().zip(&potentials) {
+            let modes = element.modes.to_array();
+            sum -= Dense::from_fn(|i, j| {
+                modes[i] * f64::from([potential[j].re, potential[j].im][part])
+            });
+        }
+        (sum + sum.transpose()) * 0.5
+    })
 }
 
 /// What the wave term needs to know of one element as seen from another.
@@ -104,8 +110,8 @@ pub(super) struct SurfaceFlow {
     elements: Vec<Element>,
     up: DVec3,
     /// The equations with the image's potential equal to the body's, and opposite to it.
-    slow: System,
-    quick: System,
+    slow: System<1>,
+    quick: System<1>,
     pairs: Vec<Pair>,
     highest_wavenumber: f64,
 }
@@ -119,7 +125,7 @@ impl SurfaceFlow {
         let mut pairs = Vec::with_capacity(elements.len().pow(2));
         for (i, here) in elements.iter().enumerate() {
             let mirrored = here.point + plane.up * (2.0 * plane.depth(here.point));
-            let (slow, quick) = (slow.row_mut(i), quick.row_mut(i));
+            let (slow, quick) = (slow.row_mut(i, 0), quick.row_mut(i, 0));
             let (mut dipoles, mut sources) = (0.0, Spatial::ZERO);
             for (j, element) in elements.iter().enumerate() {
                 let image = element.influence(mirrored, pivot);
@@ -176,12 +182,12 @@ impl SurfaceFlow {
 
     /// The added mass per unit density at zero frequency.
     pub fn slow_added_mass(&self) -> Dense {
-        integrate(&self.elements, &self.slow.clone().solve())
+        integrate(&self.elements, self.slow.clone())[0]
     }
 
     /// The added mass per unit density at infinite frequency.
     pub fn quick_added_mass(&self) -> Dense {
-        integrate(&self.elements, &self.quick.clone().solve())
+        integrate(&self.elements, self.quick.clone())[0]
     }
 
     /// The added mass, and the damping over ω, per unit density where ω²/g is `wavenumber`.
@@ -199,40 +205,31 @@ impl SurfaceFlow {
             .map(|e| e.modes.linear.dot(self.up) as f32)
             .collect();
 
-        // The real parts of the unknowns come first, then the imaginary parts.
-        let mut system = System::zeros(2 * count);
-        let mut row = vec![[0.0; 2]; count];
+        let (table, mut system) = (WaveTable::shared(), System::<2>::zeros(count));
+        let mut imaginary = vec![0.0; count];
         for (i, pairs) in self.pairs.chunks_exact(count).enumerate() {
-            let (slow, slow_sides) = self.slow.row(i);
-            let mut sides = [std::array::from_fn(|mode| slow_sides[mode]), [0.0_f32; 6]];
+            let ((slow, slow_sides), (real, real_sides)) =
+                (self.slow.row(i, 0), system.row_mut(i, 0));
+            let mut sources = [[0.0; 6]; 2];
             for (j, pair) in pairs.iter().enumerate() {
-                let term = green::wave_term(root_k * pair.root_distance, root_k * pair.root_depth);
-                let dipole = |part: usize| {
-                    2.0 * k * k * (term[part] * level_areas[j] + term[2 + part] * pair.outward_area)
-                };
-                row[j] = [
-                    slow[j] - dipole(0) - 2.0 * k * pair.image_source,
-                    -dipole(1),
-                ];
-                for (side, value) in sides.iter_mut().zip(term) {
-                    *side =
-                        std::array::from_fn(|mode| side[mode] - 2.0 * k * value * modes[j][mode]);
+                let term =
+                    table.term(root_k * pair.root_distance, root_k * pair.root_depth) * (2.0 * k);
+                let dipole = (term.xy() * level_areas[j] + term.zw() * pair.outward_area) * k;
+                (real[j], imaginary[j]) =
+                    (slow[j] - dipole.x - 2.0 * k * pair.image_source, -dipole.y);
+                for (mode, &area) in modes[j].iter().enumerate() {
+                    sources[0][mode] -= term.x * area;
+                    sources[1][mode] -= term.y * area;
                 }
             }
-            for (part, side) in sides.iter().enumerate() {
-                let (coefficients, target) = system.row_mut(part * count + i);
-                target.copy_from_slice(side);
-                for (j, &[real, imaginary]) in row.iter().enumerate() {
-                    (coefficients[j], coefficients[count + j]) = if part == 0 {
-                        (real, -imaginary)
-                    } else {
-                        (imaginary, real)
-                    };
-                }
+            for (mode, side) in real_sides.iter_mut().enumerate() {
+                *side = slow_sides[mode] + sources[0][mode];
             }
+            let (coefficients, sides) = system.row_mut(i, 1);
+            coefficients.copy_from_slice(&imaginary);
+            sides.copy_from_slice(&sources[1]);
         }
-        let potentials = system.solve();
-        [&potentials[..count], &potentials[count..]].map(|part| integrate(&self.elements, part))
+        integrate(&self.elements, system)
     }
 }
 
