@@ -149,7 +149,7 @@ fn unshielded(facets: &[&Facet], direction: DVec3) -> f64 {
         }))
     };
     let winding = direction.element_sum();
-    let mut hits = [[0_u32; RAYS]; RAYS];
+    let mut hits = [0_u32; RAYS * RAYS];
     for facet in facets {
         let corners = facet
             .polygon
@@ -166,11 +166,10 @@ fn unshielded(facets: &[&Facet], direction: DVec3) -> f64 {
                 let inside = |(from, to)| {
                     winding * (flatten(to) - flatten(from)).perp_dot(ray - flatten(from)) > 0.0
                 };
-                hits[i][j] += u32::from(facet.polygon.edges().all(inside));
+                hits[i * RAYS + j] += u32::from(facet.polygon.edges().all(inside));
             }
         }
     }
-    let hits = hits.as_flattened();
     match hits.iter().sum::<u32>() {
         0 => 1.0,
         all => hits.iter().filter(|&&count| count > 0).count() as f64 / f64::from(all),

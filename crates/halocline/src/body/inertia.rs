@@ -134,6 +134,9 @@ fn munk(momentum: Spatial, velocity: DVec3) -> Spatial {
 pub(super) struct Entry {
     pub heave_added_mass: f64,
     pub wetted_area: f64,
+    pub volume: f64,
+    /// The part of `volume` that it owes to the length of the step.
+    pub overshoot: f64,
 }
 
 impl Entry {
@@ -147,5 +150,19 @@ impl Entry {
         // Added mass also changes with attitude and with depth, but that strikes nothing.
         let by_area = 3.0 * (1.0 - before.wetted_area / self.wetted_area);
         by_mass.min(by_area).max(0.0)
+    }
+
+    /// The overshoot of a body of this mass.
+    ///
+    /// A light body is stopped almost as it touches, but a step carries it on in as if it were not.
+    /// The buoyancy of that volume would throw it higher than it fell from, so it is let in
+    /// gradually. Where the step resolves the entry this is nothing.
+    #[inline(always)]
+    pub fn overshoot_since(self, before: Self, mass: f64) -> f64 {
+        const KEPT_EACH_STEP: f64 = 0.9;
+        let stopped =
+            self.gained_since(before) * self.heave_added_mass / (mass + self.heave_added_mass);
+        (KEPT_EACH_STEP * before.overshoot + stopped * (self.volume - before.volume).max(0.0))
+            .min(self.volume)
     }
 }

@@ -101,10 +101,18 @@ impl<'a> Situation<'a> {
         trace.entry = Entry {
             heave_added_mass: up.dot(added_mass.linear * up),
             wetted_area: self.immersion.area,
+            volume: self.immersion.volume,
+            overshoot: 0.0,
         };
         if let Some(past) = past {
             terms.slamming =
                 &added_mass * relative * (-trace.entry.gained_since(past.entry) / self.dt);
+            trace.entry.overshoot = trace
+                .entry
+                .overshoot_since(past.entry, self.model.settings.mass);
+            // Booked as slamming, so that buoyancy stays the weight of what is displaced.
+            terms.slamming +=
+                (terms.buoyancy + terms.waves) * (-trace.entry.overshoot / self.immersion.volume);
         }
         terms.stiffness = table.stiffness.acting_at(self.arm)
             * (density * self.water.gravity() * given.solidity)

@@ -68,6 +68,32 @@ fn a_body_that_strikes_the_water_shares_its_momentum_with_it() {
 }
 
 #[test]
+fn a_light_cube_gains_no_height_from_a_long_step() {
+    let mut rig = Rig::calm(&Shape::cuboid([1.0; 3]));
+    for dt in [0.01, 1.0 / 60.0, 1.0 / 30.0, 0.05] {
+        for (tilt, fall) in
+            (0..40).map(|case| (0.02 * f64::from(case), [0.02, 0.1, 1.0][case as usize % 3]))
+        {
+            let turn = glam::DQuat::from_scaled_axis(DVec3::new(tilt, tilt * tilt, 0.0));
+            let start = 0.5 * (turn.inverse() * DVec3::Z).abs().element_sum() + fall;
+            rig.world.reset();
+            rig.motion = Motion {
+                orientation: quaternion(turn),
+                ..at(start)
+            };
+            for _ in 0..(4.0 / dt) as u32 {
+                rig.step(dt);
+                assert!(
+                    rig.motion.position[2] < start,
+                    "tilt {tilt}, fall {fall}, step {dt}: {:?}",
+                    rig.motion
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn water_left_behind_gives_nothing_back() {
     let mut rig = Rig::calm(&Shape::sphere(0.5));
     rig.motion = Motion {
