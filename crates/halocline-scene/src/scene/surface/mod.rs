@@ -33,6 +33,7 @@ const KEYS: [&str; 13] = [
     "edges",
     "sponge_width",
     "froude_limit",
+    "ground_friction",
     "fill",
     "source",
     "drain",
@@ -162,6 +163,9 @@ impl<'a> SurfacePlan<'a> {
         }
         if let Some(limit) = self.table.read("froude_limit", Field::positive)? {
             settings = settings.with_froude_limit(limit);
+        }
+        if let Some(friction) = self.table.read("ground_friction", Field::non_negative)? {
+            settings = settings.with_ground_friction(friction);
         }
         if let Some(width) = self.table.read("sponge_width", length)? {
             settings = settings.with_sponge_width(width);

@@ -54,6 +54,7 @@ fn edges_are_a_word_or_a_table_by_axis_or_side() {
 
 #[test]
 fn every_key_reaches_the_engine() {
+    assert_eq!(settings("ground_friction = 0.2").ground_friction(), 0.2);
     let settings = settings("model = 'Shallow'\nmanning = 0\nfroude_limit = 2\nsponge_width = 1.5");
     assert_eq!(settings.grid([0.0; 2]).counts(), [16, 8]);
     assert_eq!(
