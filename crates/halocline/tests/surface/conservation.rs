@@ -117,7 +117,7 @@ fn floods_over_any_ground_stay_positive_bounded_and_booked() {
             water.step(1.0 / relief.sqrt()).unwrap();
             assert!(highest(&water, |cell| -water.depth(cell)) <= 0.0);
             assert!(
-                top_speed(&water) < 1.5 * bound,
+                top_speed(&water) < bound,
                 "seed {seed}: {} at {}",
                 top_speed(&water) / bound,
                 water.time()

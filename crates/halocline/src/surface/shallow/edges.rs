@@ -207,11 +207,10 @@ impl Border {
                 },
             };
             let ghost = Column::between(inside, outside);
-            let mut velocity = velocity.map(|part| part as f32);
+            // Only water that enters carries the ghosts' velocity along the edge. Were that copied
+            // from inside, a film on a slope would feed on its own speed.
+            let mut velocity = [beyond.sideways as f32; 2];
             velocity[axis] = (sign * ghost.inward) as f32;
-            if ghost.inward > 0.0 {
-                velocity[1 - axis] = beyond.sideways as f32;
-            }
             let depth = (ghost.celerity.powi(2) / f64::from(state.gravity)) as f32;
             for first in ghosts {
                 state.flow.set(first + along * step, depth, velocity);
