@@ -2,10 +2,17 @@
 
 import sys
 
-from . import hulls, robots, sea, spheres, surface
+from . import hulls, robots, sea, spheres, surface, wakes
 from .harness import Case, collect, rewrite, table
 
-CASES: list[Case] = [*sea.CASES, *spheres.CASES, *hulls.CASES, *robots.CASES, *surface.CASES]
+CASES: list[Case] = [
+    *sea.CASES,
+    *spheres.CASES,
+    *hulls.CASES,
+    *robots.CASES,
+    *surface.CASES,
+    *wakes.CASES,
+]
 
 figures, is_complete = collect("cargo xtask validate", CASES)
 if is_complete:

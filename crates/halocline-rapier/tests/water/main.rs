@@ -9,3 +9,4 @@ mod hosts;
 mod inertia;
 mod joints;
 mod simulation;
+mod wakes;

@@ -254,8 +254,29 @@ fn a_damping_that_is_given_is_not_added_to() {
         .with_overrides(Overrides::default().with_linear_damping(damping));
     let [alone, coupled] = [None, Some(SurfaceSettings::following(6.0, 0.25))].map(|surface| {
         let mut tank = Tank::new(deep(), surface).with_body(settings.clone(), at([0.0, 0.0, 0.1]));
-        tank.run(2.5, 0.02, |_| {});
-        tank.position(0)[2]
+        let mut heaves = Vec::new();
+        tank.run(2.5, 0.02, |tank| heaves.push(tank.position(0)[2]));
+        heaves
     });
-    assert_near(coupled, alone, 0.02);
+    assert!(
+        alone
+            .iter()
+            .zip(coupled)
+            .all(|(alone, coupled)| (alone - coupled).abs() < 1e-3)
+    );
+}
+
+#[test]
+fn a_spinning_ball_makes_no_waves() {
+    let spinning = Motion {
+        angular_velocity: [3.0, 4.0, 0.0],
+        ..at([0.0; 3])
+    };
+    let zone = SurfaceSettings::following(4.0, 0.125);
+    let mut tank = Tank::new(deep(), Some(zone)).with_driven(&Shape::sphere(0.5), spinning);
+    let mut highest = 0.0_f64;
+    tank.run(2.0, 0.02, |tank| {
+        highest = highest.max(tank.world.query([0.6, -0.5, 0.0]).height.abs())
+    });
+    assert!(highest < 5e-4, "{highest} m");
 }

@@ -82,7 +82,7 @@ fn light_bodies_settle_in_a_closed_tank() {
     }
 }
 
-/// A body that falls through its own draft in a step keeps hopping, with or without the level.
+/// These bodies fall through their own draft in a step.
 #[test]
 fn a_step_too_long_for_a_light_body_neither_blows_up_nor_drains_the_tank() {
     for start in light_bodies() {

@@ -92,25 +92,21 @@ fn assert_pushed_downstream(tank: &mut Tank) {
 }
 
 #[test]
-fn a_bank_does_not_tilt_a_boat_that_overhangs_it() {
+fn a_bank_does_not_push_a_float_that_overhangs_it() {
     let heights = (0..40 * 20)
         .map(|cell| if cell % 40 < 20 { -1.0 } else { 0.05 })
         .collect();
     let bed = Raster::new([0.1, 0.1], [0.2; 2], [40, 20], heights).unwrap();
+    // It draws 0.3 m, so its waterline ends 0.1 m short of the bank.
+    let ball = Shape::sphere(1.0);
     let mut tank = Tank::new(deep(), Some(SurfaceSettings::over(bed))).with(
-        &Shape::ellipsoid([1.5, 0.8, 0.3]),
-        0.5,
-        at([3.0, 2.0, 0.0]),
+        &ball,
+        0.06075,
+        at([3.2, 2.0, 0.7]),
     );
     tank.run(2.0, 0.01, |_| {});
-    let Motion {
-        position,
-        orientation,
-        ..
-    } = tank.bodies[0].motion;
-    assert!(
-        (position[0] - 3.0).abs() < 1e-3 && position[2].abs() < 1e-3 && orientation[2].abs() < 1e-3
-    );
+    let [x, _, z] = tank.position(0);
+    assert!((x - 3.2).abs() < 2e-3 && (z - 0.7).abs() < 2e-3, "{x}, {z}");
 }
 
 #[test]

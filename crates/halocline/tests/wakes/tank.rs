@@ -75,8 +75,9 @@ impl Tank {
         self
     }
 
+    /// Adds a body that keeps its velocity. It is heavy, so that no step is long for it.
     pub fn with_driven(self, shape: &Shape, motion: Motion) -> Self {
-        let mut tank = self.with(shape, 0.5, motion);
+        let mut tank = self.with(shape, 100.0, motion);
         tank.bodies.last_mut().unwrap().is_free = false;
         tank
     }

@@ -9,7 +9,9 @@
 //! The plane that best fits the level under the hull is added to the water that the panels are
 //! clipped against, so that a light body rides on it. What that leaves out acts on the patches.
 
+mod contact;
 mod patches;
+mod release;
 mod split;
 
 use std::f64::consts::PI;
@@ -17,6 +19,8 @@ use std::sync::Arc;
 
 use glam::{DMat2, DMat3, DVec2, DVec3, Vec3, Vec3Swizzles};
 
+pub(crate) use self::contact::{Contact, Footing, Medium, PointSource};
+use self::contact::{LEVEL, SUNK, Touch};
 use self::patches::Patch;
 use self::split::Split;
 use super::load::Terms;
@@ -26,80 +30,13 @@ use super::spatial::{Spatial, outer};
 use super::surroundings::{Immersion, Surroundings};
 use super::wetting::VertexFlow;
 use super::{Body, Model, Trace};
-use crate::{Ocean, SurfaceGrid, Water};
+use crate::{SurfaceGrid, Water};
 
 /// A thin plate's added mass is many times its volume, which its two faces' sources cannot carry.
 const MOST_BOOST: f64 = 2.0;
 /// In shallow water a hull's sources drive water back under it, and more so the less room it
 /// leaves. They count for no more than this share of the depth, so that the loop has a gain below one.
 const MOST_BLOCKAGE: f64 = 0.6;
-/// The sources' total may differ from the true displacement by this share of the body's volume.
-const MOST_OWED: f64 = 0.25;
-
-// A touch's sources: that of motion along the surface, at its true depth, and that of all else.
-const LEVEL: usize = 0;
-const SUNK: usize = 1;
-
-#[derive(Clone, Copy, Default)]
-pub(crate) struct PointSource {
-    /// Under the surface.
-    pub depth: f32,
-    /// From the level: the pressure head that it adds there.
-    pub head: f32,
-    /// To the level: the volume given out in the step, in m³.
-    pub volume: f32,
-}
-
-/// Where one patch meets the surface level.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Touch {
-    /// In the world.
-    pub at: [f64; 2],
-    /// Its area seen from below.
-    pub plan_area: f32,
-    /// From the level: how far it holds here.
-    pub presence: f32,
-    pub sources: [PointSource; 2],
-    /// The downward part of its normal.
-    facing: f32,
-}
-
-/// How waves travel from a body.
-#[derive(Clone, Copy)]
-pub(crate) enum Medium {
-    /// With the share of a source that reaches each wavenumber, in radians a cell.
-    Dispersive {
-        passband: fn(f64) -> f64,
-    },
-    Shallow {
-        depth: f64,
-    },
-}
-
-/// What the surface level is to a body.
-#[derive(Clone, Copy, Default)]
-pub(crate) enum Footing {
-    /// Nothing: the body is in the ocean alone.
-    #[default]
-    Apart,
-    /// There is no water here.
-    Dry,
-    /// It adds to the ocean, or takes the place of the share `replaces` of it with its own `flow`.
-    Within {
-        medium: Medium,
-        replaces: f32,
-        flow: [f32; 2],
-    },
-}
-
-/// All that passes between a body and the surface level.
-#[derive(Clone, Default)]
-pub(crate) struct Contact {
-    pub footing: Footing,
-    pub touches: Vec<Touch>,
-    /// Whether the touches hold this step's volumes.
-    pub is_displacing: bool,
-}
 
 /// A wet patch. Its area vector is in the hull's axes.
 #[derive(Clone, Copy)]
@@ -181,130 +118,6 @@ impl Body {
             owed: [0.0; 2],
         }));
     }
-
-    fn pose(&self) -> Option<Pose> {
-        Pose::new(&self.motion, &self.model)
-    }
-
-    /// The centre and radius of a sphere that holds the body, if its motion is finite.
-    pub(crate) fn bounds(&self) -> Option<([f64; 3], f64)> {
-        self.pose()
-            .map(|pose| (pose.origin.into(), self.model.reach))
-    }
-
-    pub(crate) fn contact(&mut self) -> Option<&mut Contact> {
-        self.wake.as_mut().map(|wake| &mut wake.contact)
-    }
-
-    /// Moves the touches to where the body is now, under a surface whose z is `surface`.
-    pub(crate) fn place_touches(&mut self, surface: f64) -> Option<&mut Contact> {
-        let (pose, wake) = (self.pose()?, self.wake.as_deref_mut()?);
-        let (rotation, up) = (pose.hull_to_world.as_mat3(), pose.up.as_vec3());
-        let sinkage = wake.split.as_ref().map_or(0.0, |split| split.sinkage);
-        for (touch, patch) in wake.contact.touches.iter_mut().zip(wake.patches.iter()) {
-            let place = pose.origin + (rotation * patch.center).as_dvec3();
-            let (true_depth, facing) = (
-                (surface - place.z).max(0.0) as f32,
-                (-patch.normal.dot(up)).max(0.0),
-            );
-            *touch = Touch {
-                at: place.xy().into(),
-                sources: [true_depth, true_depth + sinkage * facing * facing].map(|depth| {
-                    PointSource {
-                        depth,
-                        ..PointSource::default()
-                    }
-                }),
-                plan_area: patch.area * facing,
-                presence: 0.0,
-                facing,
-            };
-        }
-        Some(&mut wake.contact)
-    }
-
-    /// Commits a step of `dt`, and gives the touches the volumes that they let out in it, if any.
-    /// Any difference from the true displacement is made good over `patience` seconds.
-    pub(crate) fn make_waves(&mut self, ocean: &Ocean, dt: f64, patience: f64) {
-        let (model, Some(wake)) = (&*self.model, self.wake.as_deref_mut()) else {
-            return;
-        };
-        wake.contact.is_displacing = wake.now.wetting.is_some();
-        let now = Step {
-            dt,
-            ..std::mem::take(&mut wake.now)
-        };
-        let past = std::mem::replace(&mut wake.past, now);
-        let presence = now
-            .wetting
-            .or(past.wetting)
-            .map_or(0.0, |wetting| wetting.presence);
-        if now.follows {
-            wake.owed[0] += (now.volume - past.volume) * presence;
-        }
-        let Some(wetting) = now.wetting else {
-            if matches!(wake.contact.footing, Footing::Apart) {
-                (wake.split, wake.owed) = (None, [0.0; 2]);
-            }
-            return;
-        };
-
-        // The host has yet to say how the body moves in this step. So that is guessed, and what
-        // the last step's guess missed is made up.
-        let mut moved = wetting.coming_velocity * (wetting.strength * dt);
-        if let Some(before) = past.wetting.filter(|_| now.follows) {
-            moved += (wetting.velocity - before.coming_velocity) * (before.strength * past.dt);
-        }
-        // About the origin, which lies on the axis of a round hull, so that spinning makes no waves.
-        let moved = moved.moved_to(-wetting.center_of_mass);
-        let shifts = wetting.drives.map(|drive| (drive * moved.linear).as_vec3());
-        let volumes = |wet: &WetPatch, touch: &Touch| {
-            let swing = moved
-                .angular
-                .as_vec3()
-                .cross(wake.patches[wet.patch].center);
-            [shifts[LEVEL], shifts[SUNK] + swing].map(|shift| shift.dot(wet.area) * touch.presence)
-        };
-        let given_out = wake
-            .wet
-            .iter()
-            .flat_map(|wet| volumes(wet, &wake.contact.touches[wet.patch]));
-        wake.owed[0] -= given_out.map(f64::from).sum::<f64>();
-        let paid = settle(
-            &mut wake.owed,
-            dt / patience,
-            MOST_OWED * model.hull.solid.volume(),
-        );
-        for wet in &wake.wet {
-            let touch = &mut wake.contact.touches[wet.patch];
-            let mut volumes = volumes(wet, touch);
-            volumes[SUNK] += paid as f32 * wet.share * touch.presence;
-            for (source, volume) in touch.sources.iter_mut().zip(volumes) {
-                source.volume = volume * model.given.solidity as f32;
-            }
-            touch.at = (DVec2::from(touch.at) + wetting.drift * (0.5 * dt)).into();
-        }
-
-        let gravity = ocean.water().gravity();
-        match &mut wake.split {
-            Some(split) if now.follows && split.serves(&wetting, model.hull.radius, gravity) => {
-                split.age += dt
-            }
-            _ => wake.split = wake.split_for(model, &wetting, ((PI / dt).powi(2) / gravity) as f32),
-        }
-    }
-}
-
-/// Passes a share of what is owed through both filters, and at once whatever is over `limit`.
-fn settle(owed: &mut [f64; 2], share: f64, limit: f64) -> f64 {
-    let passed = owed.map(|owed| owed * share.min(1.0));
-    let rest = owed[0] + owed[1] - passed[1];
-    let excess = rest - rest.clamp(-limit, limit);
-    *owed = [
-        owed[0] - passed[0] - excess,
-        owed[1] + passed[0] - passed[1],
-    ];
-    passed[1] + excess
 }
 
 impl Wake {
@@ -315,12 +128,11 @@ impl Wake {
 
     /// What is left of the hull's wave memory, if not all.
     pub fn kept(&self) -> Option<&Kept> {
-        let split = self.split.as_ref().filter(|_| self.is_within());
-        split.map(|split| &split.kept)
-    }
-
-    fn is_within(&self) -> bool {
-        matches!(self.contact.footing, Footing::Within { .. })
+        let is_within = matches!(self.contact.footing, Footing::Within { .. });
+        self.split
+            .as_ref()
+            .filter(|_| is_within)
+            .map(|split| &split.kept)
     }
 
     /// Begins an evaluation, and returns a bound on how far the level lifts the water at the body.
@@ -479,13 +291,12 @@ impl Wake {
             }
         };
         // The pressure so far is that at the sunk sources. Translation feels what it drives instead.
-        let (upward, restraint) = (
-            outer(up, up),
-            self.split
-                .as_ref()
-                .map_or(DMat3::IDENTITY, |split| split.restraint),
-        );
+        let upward = outer(up, up);
         let along = DMat3::IDENTITY - upward;
+        let restraint = self
+            .split
+            .as_ref()
+            .map_or(DMat3::IDENTITY, |split| split.restraint);
         let drives =
             [along * restraint * along, upward].map(|part| part * (DMat3::IDENTITY + boost));
         rest.linear += drives[LEVEL].transpose() * pushes[LEVEL]

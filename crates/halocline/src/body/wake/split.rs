@@ -10,15 +10,16 @@
 //! Froude–Krylov load). That overstates heave, since a hull shields the surface over its own
 //! bottom. So sources that face down are sunk further, until heave radiates what the panel method
 //! says where that is greatest. Motion along the surface keeps its true depths, as in Michell's
-//! theory, and is scaled down if it radiates more than the hull does. The memory keeps
-//! what is still missing, by mode and frequency.
+//! theory, and is scaled down if it radiates more than the hull does. The memory keeps what is
+//! still missing, by mode and frequency.
 
 use std::f32::consts::{LOG2_E, PI};
 
 use fearless_simd::{Simd, dispatch, prelude::*};
 use glam::{DMat3, DVec3, Mat3, Vec3};
 
-use super::{LEVEL, Medium, Wake, Wetting};
+use super::contact::{LEVEL, Medium, SUNK};
+use super::{Wake, Wetting};
 use crate::body::Model;
 use crate::body::lanes::{LANES, Row};
 use crate::body::radiation::Kept;
@@ -26,6 +27,8 @@ use crate::body::spatial::outer;
 use crate::math::elementary::{decay, sin_cos_pi};
 use crate::math::simd;
 
+/// The modes before it are along the surface.
+const HEAVE: usize = 2;
 /// Over half a turn; the other half mirrors it.
 const DIRECTIONS: usize = 12;
 const MOST_PASSES: usize = 6;
@@ -108,7 +111,12 @@ impl Wake {
                 sinkage = self.split.as_ref().map_or(0.0, |split| split.sinkage);
                 let mut squares = mean_squares(&poles, &poles, sinkage);
                 for _ in 0..MOST_PASSES {
-                    let step = sinkage_step(&poles, &hull[2], &squares[2], wetting.presence as f32);
+                    let step = sinkage_step(
+                        &poles,
+                        &hull[HEAVE],
+                        &squares[HEAVE],
+                        wetting.presence as f32,
+                    );
                     let next = (sinkage + step).clamp(0.0, 2.0 * model.hull.radius as f32);
                     if next == sinkage {
                         break;
@@ -134,7 +142,7 @@ impl Wake {
         });
         let mut restraint = DMat3::IDENTITY;
         if wetting.cover <= 0.0 && matches!(wetting.medium, Medium::Dispersive { .. }) {
-            for mode in 0..2 {
+            for mode in 0..HEAVE {
                 let share = allowed_share(&poles, &hull[mode], &radiated[mode]);
                 radiated[mode] = radiated[mode].map(|damping| damping * share);
                 restraint -= outer(axes.col(mode), axes.col(mode)) * f64::from(1.0 - share.sqrt());
@@ -176,27 +184,21 @@ impl Wake {
             let halvings = S::f32s::from_slice(simd, &decays[first..][..width]) * -LOG2_E;
             let (y, x) = (PI * (direction as f32 + 0.5) / DIRECTIONS as f32).sin_cos();
             let mut sums = [[zero; 2]; 6];
-            for source in &self.wet {
-                let (patch, touch) = (
-                    &self.patches[source.patch],
-                    &self.contact.touches[source.patch],
-                );
-                let (arm, area) = (patch.center - pivot, source.area * touch.presence);
+            for wet in &self.wet {
+                let (patch, touch) = (&self.patches[wet.patch], &self.contact.touches[wet.patch]);
+                let (arm, area) = (patch.center - pivot, wet.area * touch.presence);
                 let (force, torque) =
                     (to_level * (area + boost * area), to_level * arm.cross(area));
                 let arm = to_level * arm;
-                let true_depth = touch.sources[LEVEL].depth;
+                let depths = touch.depths(sinkage);
                 let sizes = [
-                    decay(simd, halvings * true_depth),
-                    decay(
-                        simd,
-                        halvings * (true_depth + sinkage * touch.facing.powi(2)),
-                    ),
+                    decay(simd, halvings * depths[LEVEL]),
+                    decay(simd, halvings * depths[SUNK]),
                 ];
                 let (sin, cos) = sin_cos_pi(simd, half_turns * (x * arm.x + y * arm.y));
                 let modes = [force.x, force.y, force.z, torque.x, torque.y, torque.z];
                 for (mode, sum) in sums.iter_mut().enumerate() {
-                    let size = sizes[usize::from(mode >= 2)] * modes[mode];
+                    let size = sizes[usize::from(mode >= HEAVE)] * modes[mode];
                     *sum = [cos.mul_add(size, sum[0]), sin.mul_add(size, sum[1])];
                 }
             }
