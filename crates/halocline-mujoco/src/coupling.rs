@@ -268,7 +268,12 @@ impl Coupling {
     ) -> Result<bool, H::Error> {
         self.catch_up(time)?;
         let mut data = host.data();
-        if let Some(focus) = &mut self.focus {
+        // An observer shares the cells, and would have to copy them to move the zone.
+        if let Some(focus) = self
+            .focus
+            .as_mut()
+            .filter(|focus| stepping || !focus.is_placed())
+        {
             focus.follow(&data, &mut self.world).map_err(Error::from)?;
         }
         self.follow(&data, options.timestep, stepping);
