@@ -53,7 +53,7 @@ impl Sponge {
         if !settings.edges().iter().any(Edge::is_sponge) {
             return None;
         }
-        let [columns, rows] = state.layout.counts;
+        let columns = state.layout.counts[0];
         let lines = [0, 1].map(|axis| lines(settings, state, axis));
         let clear = |line: &Line| line.damping == 0.0;
         let left = lines[0].iter().position(clear).unwrap_or(columns);
@@ -62,8 +62,8 @@ impl Sponge {
             .rposition(clear)
             .map_or(columns, |last| last + 1);
         let (mut runs, mut size) = (Vec::new(), 0);
-        for row in 0..rows {
-            let end = if clear(&lines[1][row]) { left } else { columns };
+        for (row, line) in lines[1].iter().enumerate() {
+            let end = if clear(line) { left } else { columns };
             for run in [0..end, right.max(end)..columns] {
                 if !run.is_empty() {
                     runs.push((row, run.clone(), size));
