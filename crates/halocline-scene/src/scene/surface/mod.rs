@@ -22,7 +22,7 @@ pub(crate) use edges::{FOR_EVER, SIDES};
 pub(crate) use layout::SurfaceLayout;
 pub(super) use regions::ITEM_KEYS;
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "model",
     "min",
     "max",
