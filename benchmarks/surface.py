@@ -2,7 +2,7 @@
 
     python benchmarks/surface.py target/release/halocline
 
-Run it with a Python that has `clawpack`. It prints rows for the table of docs/speed.md.
+Run it with a Python that has `clawpack` and `numpy`. It prints rows for the table of docs/speed.md.
 """
 
 import argparse
@@ -109,7 +109,7 @@ def main() -> int:
     if not binary.is_file():
         parser.error(f"there is no {binary}: run `cargo build --release`")
     if importlib.util.find_spec("clawpack") is None:
-        parser.error("this Python has no PyClaw: `pip install clawpack`, which needs gfortran")
+        parser.error("this Python has no PyClaw: `pip install clawpack` needs gfortran")
 
     # The entries take turns, so that they share any noise. The large grid takes as many steps.
     rounds = [
