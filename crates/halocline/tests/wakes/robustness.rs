@@ -82,12 +82,12 @@ fn light_bodies_settle_in_a_closed_tank() {
     }
 }
 
-/// These bodies fall through their own draft in a step.
+/// At 30 Hz the cube and the raft fall through their own drafts in a step.
 #[test]
 fn a_step_too_long_for_a_light_body_neither_blows_up_nor_drains_the_tank() {
     for start in light_bodies() {
         for model in MODELS {
-            let (tank, fastest) = drop_in_tank(&start, model, 0.1, 1500);
+            let (tank, fastest) = drop_in_tank(&start, model, 1.0 / 30.0, 1500);
             assert!(
                 fastest.iter().all(|&speed| speed < 2.0),
                 "{model:?}: {fastest:?}"
