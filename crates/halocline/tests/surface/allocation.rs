@@ -3,7 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
-use halocline::{Edge, Ocean, Region, Source, SurfaceSettings, Water, Waves, World};
+use halocline::{Edge, Ocean, Region, Source, SurfaceModel, SurfaceSettings, Water, Waves, World};
 
 use crate::support::*;
 
@@ -69,6 +69,9 @@ fn a_cell_takes_under_64_bytes_and_no_more_than_was_foretold() {
     let plain = SurfaceSettings::fixed([0.0; 2], [512.0; 2], 1.0);
     let full = (plain.clone().with_froude_limit(1.0)).with_edges([const { Edge::Sponge }; 4]);
     for settings in [plain, full] {
+        let undecided = settings.memory_bytes();
+        let settings = settings.with_model(SurfaceModel::Shallow);
+        assert!(undecided >= settings.memory_bytes());
         let foretold = settings.memory_bytes() as f64;
         let (bytes, _) = allocated_by(|| start(settings, 1.0));
         assert!((0.9 * foretold..=foretold).contains(&(bytes as f64)));
