@@ -64,6 +64,10 @@ fn a_flood_lifts_a_crate_off_the_ground_and_carries_it_away() {
         let depth = |ahead: f64| host.world().query([x + ahead, y, z]).depth;
         assert!(x > 13.0 && depth(-1.0) > 0.05 && depth(2.0) < 0.01, "{x} m");
         let ledger = host.world().ledger();
-        assert_close(ledger.mass_end - ledger.mass_in, ledger.mass_start, 1e-6);
+        assert_close(
+            (ledger.mass_end - ledger.mass_in) / ledger.mass_start,
+            1.0,
+            1e-6,
+        );
     }
 }
