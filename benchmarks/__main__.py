@@ -13,9 +13,10 @@ from validation.harness import collect, rewrite, table
 from .hulls import destroyer, fine_mesh
 from .mujoco_box import mujoco_box
 from .ocean import ocean
+from .surface import shallow_water
 from .timing import Race
 
-RACES: list[Race] = [mujoco_box, ocean, fine_mesh, destroyer]
+RACES: list[Race] = [mujoco_box, ocean, fine_mesh, destroyer, shallow_water]
 
 
 def processor() -> str:

@@ -1,49 +1,23 @@
-"""Shallow water against PyClaw, on a radial dam break.
+"""Shallow water against PyClaw, on the radial dam break of speed_surface.toml."""
 
-    python benchmarks/surface.py target/release/halocline
-
-Run it with a Python that has `clawpack` and `numpy`. It prints rows for the table of docs/speed.md.
-"""
-
-import argparse
 import importlib
 import importlib.util
-import json
 import math
 import os
-import subprocess
-import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from validation.harness import Missing, Reference, run
+
+from .timing import Row
+
 HALF_WIDTH, DAM_RADIUS, DURATION, CELLS = 2.5, 0.5, 0.5, 512
 HIGHEST_DEPTH, TOLERANCE = 1.31, 0.02
-
-SCENE = """
-[run]
-duration = {duration}
-step = {duration}
-gravity = 1.0
-
-[water]
-depth = 1.0
-
-[surface]
-model = "shallow"
-min = [-{half}, -{half}]
-max = [{half}, {half}]
-cell = {cell}
-manning = 0.0
-
-[[surface.fill]]
-center = [0.0, 0.0]
-radius = {radius}
-level = 1.0
-"""
 
 
 @dataclass(frozen=True, order=True)
@@ -54,24 +28,21 @@ class Result:
     steps: int
     highest_depth: float
 
+    def __str__(self) -> str:
+        return f"{self.seconds:.3g} s, {self.steps} steps, highest depth {self.highest_depth:.3f}"
 
-def halocline(binary: Path, threads: int, cells: int = CELLS, duration: float = DURATION) -> Result:
-    cell = 2 * HALF_WIDTH / cells
-    text = SCENE.format(duration=duration, half=HALF_WIDTH, cell=cell, radius=DAM_RADIUS)
+
+def halocline(scene: Path, threads: int, cells: int = CELLS) -> Result:
+    # A finer grid runs for less time, so that it takes as many steps.
+    cell, duration = 2 * HALF_WIDTH / cells, DURATION * CELLS / cells
     # The crest is a ring, so a line of probes through the cells' centres finds it.
-    for column in range(cells // 2, cells):
-        x = (column + 0.5) * cell - HALF_WIDTH
-        text += f'\n[[probe]]\nname = "p{column}"\nat = [{x}, {cell / 2}, 0.0]\n'
-    with tempfile.TemporaryDirectory() as folder:
-        scene, out = Path(folder, "dam.toml"), Path(folder, "out")
-        scene.write_text(text, encoding="utf-8")
-        command = [str(binary), "run", str(scene), "--out", str(out), "--threads", str(threads)]
-        finished = subprocess.run(command, capture_output=True, text=True)
-        if finished.returncode:
-            sys.exit(finished.stderr)
-        level = json.loads((out / "summary.json").read_text(encoding="utf-8"))["levels"]["surface"]
-        times, depths = np.loadtxt(out / "probes.csv", delimiter=",", skiprows=1, usecols=(0, 4)).T
-    return Result(level["seconds"], level["steps"], float(depths[times == times.max()].max()))
+    places = ([(column + 0.5) * cell, cell / 2, 0.0] for column in range(cells // 2))
+    probes = "".join(f"\n[[probe]]\nat = {place}" for place in places)
+    settings = [f"surface.cell={cell}", f"run.duration={duration}", f"run.step={duration}"]
+    results = run(scene.read_text(encoding="utf-8") + probes, *settings, threads=threads)
+    level = results.summary["levels"]["surface"]
+    highest = max(float(probe["depth"][-1]) for probe in results.probes.values())
+    return Result(level["seconds"], level["steps"], highest)
 
 
 def pyclaw() -> Result:
@@ -100,40 +71,32 @@ def pyclaw() -> Result:
     return Result(seconds, status["numsteps"], float(solution.state.q[0].max()))
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description="Race shallow water against PyClaw.")
-    parser.add_argument("binary", type=Path, help="a release build of halocline")
-    parser.add_argument("--rounds", type=int, default=3, help="each entry's best is kept")
-    arguments = parser.parse_args()
-    binary = arguments.binary.resolve()
-    if not binary.is_file():
-        parser.error(f"there is no {binary}: run `cargo build --release`")
+def shallow_water(reference: Reference) -> Iterator[Row]:
+    scene = reference.scene("speed_surface.toml")
     if importlib.util.find_spec("clawpack") is None:
-        parser.error("this Python has no PyClaw: `pip install clawpack` needs gfortran")
-
-    # The entries take turns, so that they share any noise. The large grid takes as many steps.
+        raise Missing("PyClaw, which is installed only where there is gfortran")
     rounds = [
-        (pyclaw(), halocline(binary, 2), halocline(binary, 1), halocline(binary, 2, 2048, 0.125))
-        for _ in range(max(arguments.rounds, 1))
+        (pyclaw(), halocline(scene, 2), halocline(scene, 1), halocline(scene, 2, 2048))
+        for _ in range(3)
     ]
     peer, two, one, large = (min(results) for results in zip(*rounds, strict=True))
 
-    def described(result: Result) -> str:
-        depth = f"highest depth {result.highest_depth:.3f}"
-        return f"{result.seconds:.3g} s, {result.steps} steps, {depth}"
-
-    for result, threads, targets in ((two, "two threads", "5× | 15×"), (one, "one thread", " | ")):
-        ratio = f"{peer.seconds / result.seconds:.1f}×"
-        work = f"Radial dam break, 512², {threads}"
-        print(f"| {work} | {described(result)} | PyClaw: {described(peer)} | {ratio} | {targets} |")
+    work, against, ratio = "speed_surface.toml", f"PyClaw: {peer}", peer.seconds / two.seconds
+    holds = ratio >= 5 and abs(two.highest_depth - HIGHEST_DEPTH) <= TOLERANCE
+    yield Row(f"{work}, two threads", str(two), against, f"{ratio:.1f}x", "5x", "15x", holds)
+    yield Row(f"{work}, one thread", str(one), against, f"{peer.seconds / one.seconds:.1f}x")
     small_cost = 1e9 * two.seconds / (two.steps * CELLS**2)
     large_cost = 1e9 * large.seconds / (large.steps * 2048**2)
-    costs = f"{large_cost:.2f} ns | At 512²: {small_cost:.2f} ns | {large_cost / small_cost:.2f}×"
-    print(f"| A cell's step at 2048², two threads | {costs} | at most 1.5× | |")
-
-    is_fast = peer.seconds >= 5 * two.seconds and large_cost <= 1.5 * small_cost
-    return int(not (is_fast and abs(two.highest_depth - HIGHEST_DEPTH) <= TOLERANCE))
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+    yield Row(
+        "A shallow cell's step at 2048², two threads",
+        f"{large_cost:.2f} ns",
+        f"at 512²: {small_cost:.2f} ns",
+        f"{large_cost / small_cost:.2f}x the cost",
+        "1.5x",
+        holds=large_cost <= 1.5 * small_cost,
+    )
+    peak = run(scene, f"surface.cell={2 * HALF_WIDTH / 2048}", "run.duration=0.01").peak_megabytes
+    if peak > 0:
+        each = 1e6 * peak / 2048**2
+        memory = f"{each:.0f} bytes a cell"
+        yield Row("Its peak memory, all told", f"{peak:.0f} MB", "", memory, "64", holds=each <= 64)

@@ -21,7 +21,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 class Missing(Exception):
-    """A case needs a reference file that is not there."""
+    """A case needs a reference file or a peer that is not there."""
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ class Reference:
     def file(self, name: str) -> Path:
         path = self.folder / name
         if not path.exists():
-            raise Missing(name)
+            raise Missing(path)
         return path.resolve()
 
     def scene(self, name: str) -> Path:
@@ -85,7 +85,7 @@ def collect(
                 results.append(result)
             ran.add(name)
         except Missing as missing:
-            print(f"skip {name}: {arguments.reference} has no {missing}", flush=True)
+            print(f"skip {name}: it needs {missing}", flush=True)
             skipped += 1
     misses = sum(not result.holds for result in results)
     print(f"{len(results) - misses} passed, {misses} failed, {skipped} skipped")
@@ -125,7 +125,7 @@ class Results:
     """Zero where the system does not tell."""
 
 
-def run(scene: Path | str, *settings: str) -> Results:
+def run(scene: Path | str, *settings: str, threads: int | None = None) -> Results:
     """Runs a scene, given as a path or as TOML text, with `KEY=VALUE` settings."""
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
@@ -134,6 +134,7 @@ def run(scene: Path | str, *settings: str) -> Results:
             scene = folder / "scene.toml"
         out = folder / "out"
         options = [word for setting in settings for word in ("--set", setting)]
+        options += ["--threads", str(threads)] if threads else []
         command = [binary(), "run", str(scene), "--out", str(out), *options]
         start, peak = time.perf_counter(), 0.0
         with (folder / "log").open("w+", encoding="utf-8") as log:

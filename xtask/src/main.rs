@@ -25,8 +25,8 @@ fn main() -> ExitCode {
     let outcome = match arguments[..] {
         ["test"] => test(),
         ["test", "--full"] => test().and_then(|()| test_install()),
-        ["validate", ref rest @ ..] => measure("validation", rest),
-        ["bench", ref rest @ ..] => measure("benchmarks", rest),
+        ["validate", ref rest @ ..] => measure("validation", &["capytaine"], rest),
+        ["bench", ref rest @ ..] => bench(rest),
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(2);
@@ -79,9 +79,19 @@ fn test_install() -> Outcome {
     run(&mut python.module(&["pytest", "-q"]))
 }
 
+fn bench(arguments: &[&str]) -> Outcome {
+    // PyClaw comes only as source; without it, its race is skipped by name.
+    let has_fortran = shell::succeeds(Command::new("gfortran").arg("--version"));
+    measure(
+        "benchmarks",
+        if has_fortran { &["clawpack"] } else { &[] },
+        arguments,
+    )
+}
+
 /// Runs one of the Python packages that measure the release build, with its peers beside it.
-fn measure(package: &str, arguments: &[&str]) -> Outcome {
-    let python = Environment::with("peers", &["capytaine", "mujoco", "numpy"])?;
+fn measure(package: &str, peers: &[&str], arguments: &[&str]) -> Outcome {
+    let python = Environment::with("peers", &[&["mujoco", "numpy"], peers].concat())?;
     run(&mut cargo(&["build", "--release", "--locked"]))?;
     python.install_halocline("release")?;
     let binary = shell::target()

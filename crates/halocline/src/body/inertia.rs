@@ -12,8 +12,8 @@ use nalgebra::Vector6;
 
 use super::spatial::{Dense, Spatial, Tensor, cross_matrix};
 
-/// In a step that turns a body by fewer radians than this, the plain terms are as good.
-const SLIGHT_TURN: f64 = 1e-4;
+/// The plain terms can gain about (ω·dt)²·(1 + mₐ/m) of the energy in a step. Below this they serve.
+const SLIGHT_GAIN: f64 = 1e-5;
 
 /// A body that moves through the water and turns. All is about its centre of mass.
 pub(super) struct Turning<'a> {
@@ -41,14 +41,14 @@ impl Turning<'_> {
             None => (added_mass * relative.turned(back.conjugate())).turned(back),
         };
         let impulse = earlier - added_mass * relative;
-        let load = if 2.0 * half.length() < SLIGHT_TURN {
+        let mass = self.own_mass.linear.x_axis.x;
+        let heaviest = mass + added_mass.linear.diagonal().max_element();
+        let load = if 4.0 * half.length_squared() * heaviest < SLIGHT_GAIN * mass {
             None
         } else if self.is_free {
             self.free_impulse(earlier, impulse)
         } else {
             // Joints may hold it in the directions in which it is light; it yields in the others.
-            let heaviest =
-                added_mass.linear.diagonal().max_element() + self.own_mass.linear.x_axis.x;
             let change = added_mass.linear * impulse.linear / (heaviest * heaviest);
             Some(impulse + self.munk(relative + Spatial::new(change, DVec3::ZERO)) * dt)
         };
