@@ -137,6 +137,8 @@ pub(super) struct Entry {
     pub volume: f64,
     /// The part of `volume` that it owes to the length of the step.
     pub overshoot: f64,
+    /// See [`Self::gained_since`].
+    pub gained: f64,
 }
 
 impl Entry {
@@ -160,8 +162,7 @@ impl Entry {
     #[inline(always)]
     pub fn overshoot_since(self, before: Self, mass: f64) -> f64 {
         const KEPT_EACH_STEP: f64 = 0.9;
-        let stopped =
-            self.gained_since(before) * self.heave_added_mass / (mass + self.heave_added_mass);
+        let stopped = self.gained * self.heave_added_mass / (mass + self.heave_added_mass);
         (KEPT_EACH_STEP * before.overshoot + stopped * (self.volume - before.volume).max(0.0))
             .min(self.volume)
     }

@@ -85,6 +85,13 @@ impl Sheet {
             * (0.25 * density * self.planform * wetness);
         lift.load += Spatial::force_at(turning, center);
 
+        // These forces turn the velocity without doing work, and partly along the plate, where it
+        // may weigh next to nothing. Resisting any change as strongly keeps a step from overshooting.
+        let sideways = resistance * coefficient.reject_from_normalized(self.normal).length();
+        let firmness = sideways + 0.25 * density * self.planform * wetness * circulation.length();
+        lift.damping +=
+            Tensor::diagonal(Spatial::new(DVec3::splat(firmness), DVec3::ZERO)).acting_at(center);
+
         // A stalled plate's centre of pressure is a fifth of the chord ahead of its middle at most,
         // so most of the Munk moment is taken back; less so in a spin, which this could feed.
         let steady = speed * speed

@@ -86,8 +86,28 @@ impl<'a> Situation<'a> {
             Some(added_mass) => added_mass * self.presence,
             None => table.added_mass.acting_at(self.arm) * (density * given.entrainment),
         };
+        let up = self.pose.up;
+        trace.entry = Entry {
+            heave_added_mass: up.dot(added_mass.linear * up),
+            wetted_area: self.immersion.area,
+            volume: self.immersion.volume,
+            ..Entry::default()
+        };
+        if let Some(past) = past {
+            trace.entry.gained = trace.entry.gained_since(past.entry);
+            terms.slamming = &added_mass * relative * (-trace.entry.gained / self.dt);
+            trace.entry.overshoot = trace
+                .entry
+                .overshoot_since(past.entry, self.model.settings.mass);
+            // Booked as slamming, so that buoyancy stays the weight of what is displaced.
+            terms.slamming +=
+                (terms.buoyancy + terms.waves) * (-trace.entry.overshoot / self.immersion.volume);
+        }
+
+        // Water that is only now being struck has no momentum to turn.
+        let carried = added_mass * (1.0 - trace.entry.gained);
         let turning = Turning {
-            added_mass: &added_mass,
+            added_mass: &carried,
             own_mass: &self.model.own_mass,
             is_free,
             ball_center: self.model.is_ball.then_some(-self.pose.center_of_mass),
@@ -97,24 +117,6 @@ impl<'a> Situation<'a> {
         };
         terms.inertia =
             turning.load() + &added_mass * self.immersion.acceleration.moved_to(-self.arm);
-
-        let up = self.pose.up;
-        trace.entry = Entry {
-            heave_added_mass: up.dot(added_mass.linear * up),
-            wetted_area: self.immersion.area,
-            volume: self.immersion.volume,
-            overshoot: 0.0,
-        };
-        if let Some(past) = past {
-            terms.slamming =
-                &added_mass * relative * (-trace.entry.gained_since(past.entry) / self.dt);
-            trace.entry.overshoot = trace
-                .entry
-                .overshoot_since(past.entry, self.model.settings.mass);
-            // Booked as slamming, so that buoyancy stays the weight of what is displaced.
-            terms.slamming +=
-                (terms.buoyancy + terms.waves) * (-trace.entry.overshoot / self.immersion.volume);
-        }
         terms.stiffness = table.stiffness.acting_at(self.arm)
             * (density * self.water.gravity() * given.solidity)
             + turning.stiffness();
@@ -283,7 +285,8 @@ impl<'a> Situation<'a> {
                 self.pose.center_of_mass,
                 velocity,
             ) {
-                sheet.add_lift(&mut lift, &inflow, density);
+                // Water that is only now being struck has no circulation.
+                sheet.add_lift(&mut lift, &inflow, density * (1.0 - trace.entry.gained));
                 if sheet.is_wet_behind(&around.wet) {
                     let damping = sheet.flutter(&mut stroke, &inflow, dt, density);
                     terms.drag += -(&damping * inflow.velocity);

@@ -1,6 +1,6 @@
 use std::f64::consts::{PI, TAU};
 
-use glam::DVec3;
+use glam::{DVec3, Vec3Swizzles};
 use halocline::*;
 
 use crate::rig::*;
@@ -187,5 +187,34 @@ fn waves_do_not_spin_a_round_buoy() {
         rig.step(0.01);
         let spin = DVec3::from(rig.motion.angular_velocity).dot(rig.rotation() * DVec3::Z);
         assert!(spin.abs() < 0.02, "{spin}");
+    }
+}
+
+#[test]
+fn light_plates_that_strike_the_water_spinning_come_to_rest() {
+    for (size, mass) in [([3.0, 1.0, 0.2], 6.0), ([0.3, 0.2, 0.002], 0.05)] {
+        let mut rig = Rig::new(calm(), body(&Shape::cuboid(size), mass));
+        for (case, dt) in (0..12)
+            .map(f64::from)
+            .zip([0.01, 1.0 / 30.0].into_iter().cycle())
+        {
+            let wobble = DVec3::new((1.7 * case).sin(), (2.9 * case).cos(), (0.7 * case).sin());
+            let orientation = quaternion(glam::DQuat::from_scaled_axis(0.4 * wobble));
+            rig.world.reset();
+            rig.motion = Motion {
+                orientation,
+                angular_velocity: (2.0 * wobble.yzx()).into(),
+                ..at(1.6)
+            };
+            for _ in 0..(12.0 / dt) as u32 {
+                rig.step(dt);
+                assert!(rig.motion.position[2] < 1.6, "{size:?}, case {case}");
+            }
+            assert!(
+                rig.motion.position[2].abs() < size[2],
+                "{size:?}, case {case}: {:?}",
+                rig.motion
+            );
+        }
     }
 }
