@@ -65,6 +65,9 @@ pub struct Data<'a> {
     pub qvel: &'a mut [f64],
     /// `M`.
     pub mass_matrix: &'a mut [f64],
+    /// `qLD` and `qLDiagInv`.
+    pub factors: &'a mut [f64],
+    pub inverse_diagonal: &'a mut [f64],
     pub tree_asleep: &'a mut [i32],
 }
 
@@ -88,7 +91,6 @@ pub enum Stage {
     Step2,
     Position,
     Velocity,
-    FactorMass,
     ProjectConstraint,
     Actuation,
     Acceleration,
@@ -97,13 +99,12 @@ pub enum Stage {
 
 impl Stage {
     /// Every stage, in the order of its discriminant.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 9] = [
         Self::Step,
         Self::Step1,
         Self::Step2,
         Self::Position,
         Self::Velocity,
-        Self::FactorMass,
         Self::ProjectConstraint,
         Self::Actuation,
         Self::Acceleration,
@@ -118,7 +119,6 @@ impl Stage {
             Self::Step2 => "mj_step2",
             Self::Position => "mj_fwdPosition",
             Self::Velocity => "mj_fwdVelocity",
-            Self::FactorMass => "mj_factorM",
             Self::ProjectConstraint => "mj_projectConstraint",
             Self::Actuation => "mj_fwdActuation",
             Self::Acceleration => "mj_fwdAcceleration",

@@ -5,6 +5,7 @@
 
 mod chain;
 mod coupling;
+mod factor;
 mod focus;
 mod host;
 mod links;
