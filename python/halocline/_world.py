@@ -139,7 +139,7 @@ class Water(ABC):
     def __repr__(self) -> str:
         sea = self.sea_state
         waves = f"Hs {sea.significant_height:.3g} m, Tp {sea.peak_period:.3g} s" if sea else "calm"
-        return f"<{type(self).__name__} at {self.time:.6g} s: {waves}>"
+        return f"<{'World' if isinstance(self, World) else 'Water'} at {self.time:.6g} s: {waves}>"
 
 
 class World(Water):
