@@ -151,3 +151,12 @@ def test_a_blow_up_is_an_exception(tmp_path, monkeypatch):
     with pytest.raises(halocline.SimulationError, match=r"0\.01 s"):
         sim.step()
     sim.step()
+
+
+def test_preparing_changes_no_result():
+    lazy, ready = load(FLOAT, WAVES), load(FLOAT, WAVES)
+    ready.prepare()
+    for sim in (lazy, ready):
+        sim.data.qvel[3] = 15.0
+        sim.step(500)
+    assert ready.data.qpos.tolist() == lazy.data.qpos.tolist()
