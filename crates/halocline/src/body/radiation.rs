@@ -64,11 +64,21 @@ pub(super) struct Response {
 
 impl Response {
     /// Least squares over positive semi-definite matrices, by projected coordinate descent.
-    pub fn fit(flow: &SurfaceFlow, slow: &Dense, quick: &Dense, poles: &Poles, size: f64) -> Self {
+    ///
+    /// `slow` and `quick` are the added masses at zero and infinite frequency, and `mask` is zero
+    /// for the couplings that are to be left out.
+    pub fn fit(
+        flow: &SurfaceFlow,
+        [slow, quick, mask]: [&Dense; 3],
+        poles: &Poles,
+        size: f64,
+    ) -> Self {
         let highest = flow.highest_wavenumber().max(poles.wavenumbers[0]);
         let mut samples = vec![(0.0, [slow - quick, Dense::zeros()])];
         for &wavenumber in poles.wavenumbers.iter().filter(|&&pole| pole <= highest) {
-            let [added_mass, damping] = flow.added_mass_at(wavenumber);
+            let [added_mass, damping] = flow
+                .added_mass_at(wavenumber)
+                .map(|part| part.component_mul(mask));
             samples.push((wavenumber, [added_mass - quick, damping]));
         }
         let scales = mode_scales(&samples, size);

@@ -12,7 +12,7 @@ use super::drag::Form;
 use super::lift::Tails;
 use super::potential::{self, Facet, SurfaceFlow, WaterPlane, extents, span};
 use super::radiation::{Poles, Response};
-use super::spatial::{Tensor, smoothstep};
+use super::spatial::{Dense, Tensor, smoothstep};
 
 /// The drafts, as fractions of the volume under water.
 const FRACTIONS: [f64; 13] = [
@@ -307,7 +307,9 @@ impl Station {
         let (pivot, size) = (centroid(facets), extents(facets).length());
         let flow = SurfaceFlow::new(facets, pivot, plane);
         let (slow, quick) = (flow.slow_added_mass(), flow.quick_added_mass());
-        let response = Response::fit(&flow, &slow, &quick, poles, size);
+        let mask = mirror_mask(&[slow, quick], plane.up, size);
+        let (slow, quick) = (slow.component_mul(&mask), quick.component_mul(&mask));
+        let response = Response::fit(&flow, [&slow, &quick, &mask], poles, size);
         let added_mass = Tensor::nearest_resisting(quick, size);
 
         // In steady motion the surface is a lid to flow along it, and gives way to flow through it.
@@ -331,6 +333,36 @@ impl Station {
             response: Some(Box::new(response)),
         }
     }
+}
+
+/// Zero for the couplings that an upright mirror plane forbids, where those that were found are
+/// within the panel method's own error; otherwise one.
+///
+/// Left in, they turn a little of each bob into a yaw that almost nothing damps.
+fn mirror_mask(added_masses: &[Dense], up: DVec3, size: f64) -> Dense {
+    const ERROR: f64 = 0.02;
+    let is_slight = |matrix: &Dense, i: usize, j: usize| {
+        // A mode that moves next to no water is judged against the others.
+        let floor = 1e-3 * matrix.diagonal().fixed_rows::<3>(0).max();
+        let own = |mode: usize| {
+            matrix[(mode, mode)].max(floor * if mode < 3 { 1.0 } else { 0.1 * size * size })
+        };
+        matrix[(i, j)].abs() < ERROR * (own(i) * own(j)).sqrt()
+    };
+    let mut mask = Dense::repeat(1.0);
+    for axis in (0..3).filter(|&axis| up[axis] == 0.0) {
+        // A mirror reverses motion along its normal, and rotation about the other two axes.
+        let is_reversed = |mode: usize| (mode % 3 == axis) == (mode < 3);
+        let pairs = (0..36).map(|index| (index / 6, index % 6));
+        let forbidden = pairs.filter(|&(i, j)| is_reversed(i) != is_reversed(j));
+        if forbidden
+            .clone()
+            .all(|(i, j)| added_masses.iter().all(|matrix| is_slight(matrix, i, j)))
+        {
+            forbidden.for_each(|pair| mask[pair] = 0.0);
+        }
+    }
+    mask
 }
 
 /// The stiffness of the waterplane that closes `facets`, per unit of ρg.

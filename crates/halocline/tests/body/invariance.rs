@@ -118,3 +118,32 @@ fn a_body_that_is_not_finite_is_named_and_harms_no_other() {
     assert!(!world.load(ids[3]).is_wet());
     assert!(world.load(ids[9]).wrench().force[2] > 0.0);
 }
+
+#[test]
+fn a_curved_hull_with_one_side_split_finer_does_not_turn_as_it_bobs() {
+    let even = Solid::new(&Shape::ellipsoid([1.5, 0.5, 0.3]))
+        .unwrap()
+        .reduced();
+    let (mut vertices, mut triangles) = (even.vertices().to_vec(), Vec::new());
+    for &[a, b, c] in even.triangles() {
+        let [p, q, r] = [a, b, c].map(|index| DVec3::from(vertices[index as usize]));
+        if (p + q + r).y < 0.0 {
+            triangles.push([a, b, c]);
+            continue;
+        }
+        let middle = vertices.len() as u32;
+        vertices.push((0.5 * p + 0.3 * q + 0.2 * r).into());
+        triangles.extend([[a, b, middle], [b, c, middle], [c, a, middle]]);
+    }
+    let mut rig = Rig::new(
+        calm(),
+        body(&Shape::mesh(Mesh::new(vertices, triangles).unwrap()), 380.0),
+    );
+    rig.motion = at(0.15);
+    (0..60_000).for_each(|_| rig.step(0.01));
+    assert!(
+        rig.rotation().to_scaled_axis().z.abs() < 0.1_f64.to_radians(),
+        "{:?}",
+        rig.motion
+    );
+}
