@@ -108,19 +108,3 @@ def test_a_swimmer_in_an_ideal_fluid_keeps_its_momentum():
         return np.linalg.norm(front + back) / np.linalg.norm(front)
 
     assert drift(1e-4) < min(0.02, drift(5e-4) / 4)
-
-
-def test_the_mass_matrix_is_factored_as_mujoco_would(make):
-    limb = """<body pos="{} 0 0" euler="10 20 30"><joint type="ball"/>
-        <geom type="box" size="0.1 0.2 0.05"/>
-        <body pos="0 0.5 0"><joint axis="1 0 1"/><geom size="0.1"/></body></body>"""
-    robot = f'<body><freejoint/><geom size="0.2"/>{limb.format(0.6)}{limb.format(-0.6)}</body>'
-    others = free('size="0.1"', 'pos="0 0 200"', "dry") + free('size="0.1"', 'pos="5 0 0"')
-    sim = make(xml(others + robot), DEEP)
-    mujoco.mj_step1(sim.model, sim.data)
-    dry = sim.data.qLD.copy()
-    sim.apply()
-    ours = np.concatenate([sim.data.qLD, sim.data.qLDiagInv])
-    mujoco.mj_factorM(sim.model, sim.data)
-    assert ours == pytest.approx(np.concatenate([sim.data.qLD, sim.data.qLDiagInv]), abs=1e-12)
-    assert np.abs(sim.data.qLD - dry).max() > 1

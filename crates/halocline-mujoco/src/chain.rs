@@ -1,7 +1,5 @@
 //! The degrees of freedom that move one link, and the link's load in their terms.
 
-use std::ops::Range;
-
 use glam::DVec3;
 use halocline::{Load, Motion, Wrench};
 use nalgebra::{Matrix6, Vector6};
@@ -39,8 +37,6 @@ pub(crate) struct Chain {
     pub root: usize,
     /// In rising order.
     pub dofs: Vec<usize>,
-    /// All those of its tree.
-    pub tree: Range<usize>,
     /// Where each of their rows starts in the mass matrix; None if it holds only their diagonal.
     rows: Option<Vec<usize>>,
     local_center: DVec3,
@@ -70,7 +66,6 @@ impl Chain {
         };
         Self {
             leader,
-            tree: model.tree_dofs(model.body_treeid[leader]),
             root: model.body_rootid[leader] as usize,
             rows: dofs.iter().enumerate().map(row).collect(),
             jacobian: vec![Vector6::zeros(); dofs.len()],

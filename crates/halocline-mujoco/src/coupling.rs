@@ -14,7 +14,7 @@ use crate::chain::{Chain, acting_at, vector};
 use crate::focus::Focus;
 use crate::links::{Links, find};
 use crate::mocap::Mocap;
-use crate::{Data, Error, Host, Link, Model, Options, Stage, factor, simple};
+use crate::{Data, Error, Host, Link, Model, Options, Stage, simple};
 
 /// The value of `tree_asleep` for a tree that has only just moved.
 const WIDE_AWAKE: i32 = -11;
@@ -305,15 +305,11 @@ impl Coupling {
                 simple::emulate(model, &link.chain, &mut host.data(), &link.implicit_mass);
             }
         }
-        // A tree's links follow one another.
-        let (mut data, mut last_tree) = (host.data(), None);
-        for link in self.coupled.iter().filter(|link| link.is_pushed(world)) {
-            if last_tree.replace(&link.chain.tree) != Some(&link.chain.tree) {
-                factor::refactor(model, link.chain.tree.clone(), &mut data);
+        if any_wet {
+            host.run(Stage::FactorMass)?;
+            if options.dual_solver {
+                host.run(Stage::ProjectConstraint)?;
             }
-        }
-        if any_wet && options.dual_solver {
-            host.run(Stage::ProjectConstraint)?;
         }
         Ok(any_wet)
     }

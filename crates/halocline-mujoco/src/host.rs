@@ -65,9 +65,6 @@ pub struct Data<'a> {
     pub qvel: &'a mut [f64],
     /// `M`.
     pub mass_matrix: &'a mut [f64],
-    /// `qLD` and `qLDiagInv`.
-    pub factors: &'a mut [f64],
-    pub inverse_diagonal: &'a mut [f64],
     pub tree_asleep: &'a mut [i32],
 }
 
@@ -91,6 +88,7 @@ pub enum Stage {
     Step2,
     Position,
     Velocity,
+    FactorMass,
     ProjectConstraint,
     Actuation,
     Acceleration,
@@ -99,12 +97,13 @@ pub enum Stage {
 
 impl Stage {
     /// Every stage, in the order of its discriminant.
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Step,
         Self::Step1,
         Self::Step2,
         Self::Position,
         Self::Velocity,
+        Self::FactorMass,
         Self::ProjectConstraint,
         Self::Actuation,
         Self::Acceleration,
@@ -119,6 +118,7 @@ impl Stage {
             Self::Step2 => "mj_step2",
             Self::Position => "mj_fwdPosition",
             Self::Velocity => "mj_fwdVelocity",
+            Self::FactorMass => "mj_factorM",
             Self::ProjectConstraint => "mj_projectConstraint",
             Self::Actuation => "mj_fwdActuation",
             Self::Acceleration => "mj_fwdAcceleration",

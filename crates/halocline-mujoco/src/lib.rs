@@ -5,7 +5,6 @@
 
 mod chain;
 mod coupling;
-mod factor;
 mod focus;
 mod host;
 mod links;

@@ -97,8 +97,6 @@ views!(Arrays {
     qfrc_passive: f64,
     xfrc_applied: f64,
     M: f64,
-    qLD: f64,
-    qLDiagInv: f64,
     tree_asleep: i32,
 });
 
@@ -209,8 +207,6 @@ impl Host for Lent<'_> {
             xfrc_applied: arrays.xfrc_applied.get_mut().as_chunks_mut().0,
             qvel: arrays.qvel.get_mut(),
             mass_matrix: arrays.M.get_mut(),
-            factors: arrays.qLD.get_mut(),
-            inverse_diagonal: arrays.qLDiagInv.get_mut(),
             tree_asleep: arrays.tree_asleep.get_mut(),
         }
     }
