@@ -25,11 +25,19 @@ Subset = ArrayLike | slice | None
 
 # A long call looks for Ctrl-C after about this many steps in all, or this many of each world.
 _STEPS_BETWEEN_SIGNALS, _LEAST_RUN = 50_000, 16
-# A batch's own attributes: those that are plain values, and the rest.
-_PLAIN = (
-    *("warnings", "_seeds", "_conditions", "_ranges", "_overrides", "_sensors", "_record"),
-    *("_asked_threads", "_dry", "_has_told_of_a_sea"),
-)
+# A batch's own attributes: the plain values, with their lasting names in a pickle, and the rest.
+_PLAIN = {
+    "warnings": "warnings",
+    "_seeds": "seeds",
+    "_conditions": "conditions",
+    "_ranges": "vary",
+    "_overrides": "overrides",
+    "_sensors": "sensors",
+    "_record": "record",
+    "_asked_threads": "threads",
+    "_dry": "dry",
+    "_has_told_of_a_sea": "told_of_a_sea",
+}
 _REBUILT = (
     "threads",
     "_model",
@@ -285,7 +293,8 @@ class Batch(Views):
             water=self._worlds.save(),
             worlds=len(self),
             columns=self._table.named(),
-            parts={**self._attributes(), **{name: getattr(self, name) for name in _PLAIN}},
+            attributes=self._attributes(),
+            **{key: getattr(self, name) for name, key in _PLAIN.items()},
         )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -295,10 +304,10 @@ class Batch(Views):
             self._model = pickle.loads(state["compiled"])
         else:
             self._model, news = rebuild_model(kept)
-            review(self.model, [*state["parts"]["warnings"]])
+            review(self.model, [*state["warnings"]])
         self._recipe = Recipe.in_pickle(kept)
         self._scene = Scene.from_text(state["scene"] or "format = 1")
-        vars(self).update(state["parts"])
+        vars(self).update(state["attributes"], **{name: state[key] for name, key in _PLAIN.items()})
         self._open(state["worlds"], state["water"])
         self._table.fill(state["columns"])
         self._say([news] if news else [])

@@ -6,8 +6,8 @@
 //! to nothing for a streamlined body. Each panel then resists the flow through it, in shares that
 //! add up to those areas; that gives the drag at other angles, in rotation and in waves.
 //!
-//! Friction follows Blasius's law, and past transition the ITTC 1957 line. Good to about 30 % for
-//! bluff bodies; it knows nothing of roughness, vortex shedding or one body's wake on another.
+//! Friction follows Blasius's law, and past transition the ITTC 1957 line. All this is an
+//! estimate: it knows nothing of roughness, vortex shedding or one body's wake on another.
 
 use fearless_simd::{Simd, prelude::*};
 use glam::{DVec2, DVec3, Vec3Swizzles};
