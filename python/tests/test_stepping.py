@@ -143,12 +143,14 @@ def test_a_callback_may_ask_about_the_sea():
     assert len(set(map(float, heights))) == 3
 
 
-def test_a_blow_up_is_an_exception(tmp_path, monkeypatch):
+@pytest.mark.parametrize("spoil", [("qvel", np.nan), ("qpos", np.nan), ("qfrc_applied", 1e30)])
+@pytest.mark.parametrize(("steps_before", "when"), [(0, "at 0 s"), (5, r"at 0\.01 s")])
+def test_a_blow_up_is_an_exception(tmp_path, monkeypatch, spoil, steps_before, when):
     monkeypatch.chdir(tmp_path)  # MuJoCo writes its log to the working folder
     sim = load(FLOAT)
-    sim.step(5)
-    sim.data.qvel[0] = np.nan
-    with pytest.raises(halocline.SimulationError, match=r"0\.01 s"):
+    sim.step(steps_before)
+    getattr(sim.data, spoil[0])[0] = spoil[1]
+    with pytest.raises(halocline.SimulationError, match=when):
         sim.step()
     sim.step()
 

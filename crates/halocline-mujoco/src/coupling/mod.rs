@@ -212,6 +212,7 @@ impl Coupling {
     pub fn step<H: Host>(&mut self, host: &mut H) -> Result<(), H::Error> {
         let (start, options) = (host.time(), host.options());
         controls::require_finite_controls(&host.data())?;
+        let mark = ResetMark::leave(host, start, options.timestep);
         host.run(Stage::Step1)?;
         let is_wet = self.couple(host, start, options, true)?;
         let senses_forces = is_wet && self.links.model.senses_forces;
@@ -228,9 +229,10 @@ impl Coupling {
         if senses_forces {
             self.restore_applied_forces(&mut host.data());
         }
+        let is_wiped = mark.is_some_and(|mark| mark.is_wiped(host));
         outcome?;
         let end = host.time();
-        if !is_step(start, end, options.timestep) {
+        if is_wiped || !is_step(start, end, options.timestep) {
             return Err(Error::Diverged(start).into());
         }
         Ok(self.catch_up(end)?)
@@ -385,4 +387,22 @@ impl Coupled {
 
 fn is_step(from: f64, to: f64, dt: f64) -> bool {
     (to - from - dt).abs() <= 1e-3 * dt
+}
+
+/// MuJoCo resets a state that has blown up, which the clock shows in every step but the first. That
+/// one gets a mark for a reset to wipe: a negative zero in the force on the world, which moves nothing.
+struct ResetMark {
+    displaced: f64,
+}
+
+impl ResetMark {
+    fn leave(host: &mut impl Host, start: f64, dt: f64) -> Option<Self> {
+        is_step(start, dt, dt).then(|| Self {
+            displaced: std::mem::replace(&mut host.data().xfrc_applied[0][0], -0.0),
+        })
+    }
+
+    fn is_wiped(&self, host: &mut impl Host) -> bool {
+        std::mem::replace(&mut host.data().xfrc_applied[0][0], self.displaced).is_sign_positive()
+    }
 }
