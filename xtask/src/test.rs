@@ -31,6 +31,8 @@ const WINDOWS: [&str; 10] = [
     "libxrandr2",
 ];
 
+const LONG_TESTS: &str = "--test=*_long";
+
 type Part = (&'static str, fn() -> Outcome);
 
 /// The quickest first.
@@ -56,9 +58,10 @@ pub fn quick() -> Outcome {
         "xtask/checks/test_manifests.py",
         "xtask/checks/test_notices.py",
     ]))?;
-    run(python
-        .cargo(&["clippy", "--all-targets"])
-        .args(DENY_WARNINGS))?;
+    // "All" leaves out the targets that `cargo test` does.
+    for targets in ["--all-targets", LONG_TESTS] {
+        run(python.cargo(&["clippy", targets]).args(DENY_WARNINGS))?;
+    }
     build(&python)?;
     run(&mut python.cargo(&["test"]))?;
     run(&mut python.module(&["pytest", "-q"]))
@@ -172,5 +175,10 @@ fn tools() -> Outcome {
 fn long() -> Outcome {
     vulkan::install()?;
     apt::require(&WINDOWS)?;
-    run(&mut workspace(&["test", "--release", "--test", "*_long"]))
+    run(&mut workspace(&[
+        "test",
+        "--release",
+        "--no-fail-fast",
+        LONG_TESTS,
+    ]))
 }

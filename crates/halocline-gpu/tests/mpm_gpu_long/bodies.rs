@@ -69,7 +69,7 @@ fn sampled_shapes_hold_liquid_and_bear_its_weight() {
             .with_sound_speed(10.0)
             .with_fill(Liquid::default(), water);
         let [cpu, gpu] = both(settings).map(|mut liquid| {
-            let start = liquid.len();
+            let start = liquid.size();
             let cup = add(
                 &mut liquid,
                 Obstacle::from_field(cup.clone()),
@@ -81,7 +81,7 @@ fn sampled_shapes_hold_liquid_and_bear_its_weight() {
                 let off = |axis: usize| (particle.position[axis] - middle[axis]).abs();
                 assert!((0..3).all(|axis| off(axis) < 0.1), "{particle:?}");
             }
-            assert_eq!(liquid.len(), start);
+            assert_eq!(liquid.size(), start);
             let load = liquid.obstacles().get(cup).unwrap().load().force[2];
             let weight = liquid.mass() * GRAVITY[2] - liquid.momentum()[2] / 0.4;
             (load / weight, center_of_mass(&liquid))

@@ -29,7 +29,7 @@ fn one_point_six_million_particles_step_within_the_default_limits() {
         .mpm(settings.clone())
         .unwrap();
     let mut on_cpu = Particles::new(settings).unwrap();
-    assert_eq!(on_gpu.len(), 1_600_000);
+    assert_eq!(on_gpu.size(), 1_600_000);
 
     let push = Push::new([20.0, -1.0, 15.0], [0.0, 1.0, 0.0], 4.0, [10.0, 0.0, 0.0]).unwrap();
     let [cpu, gpu] = [&mut on_cpu, &mut on_gpu].map(|liquid| {

@@ -2,7 +2,7 @@
 
 use halocline::Level::Stokes;
 use halocline::{
-    Domain, GridFlow, LatticeSettings, Ocean, Shape, Solver, StokesSettings, World, ZoneSettings,
+    Domain, GridFlow, LatticeSettings, Ocean, Shape, StokesSettings, World, ZoneSettings,
 };
 
 use crate::hosts::*;

@@ -160,7 +160,10 @@ fn a_body_that_meets_no_particles_still_floats() {
     else {
         unreachable!()
     };
-    simulation.world_mut().set_groups(id, Groups::new(0, 0));
+    simulation
+        .world_mut()
+        .set_groups(id, Groups::new(0, 0))
+        .unwrap();
     (0..50).for_each(|_| simulation.step(STEP).unwrap());
     assert_below(
         "sinking",

@@ -19,7 +19,7 @@ fn a_million_and_a_half_particles_look_as_forty_thousand_do() {
         world.set_particles(settings).unwrap();
         let liquid = world.particles_mut().unwrap();
         liquid.set_device(Some(gpu.mpm_device())).unwrap();
-        assert!(liquid.len() >= count);
+        assert!(liquid.size() >= count);
 
         let (mut snapshot, mut options) = (Snapshot::default(), Options::default());
         snapshot.capture(&world, &options);

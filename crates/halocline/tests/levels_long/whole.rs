@@ -1,7 +1,7 @@
 //! All five levels at once, for long enough to show a drift.
 
 use halocline::Level::{Lattice, Particles, Stokes};
-use halocline::{GridFlow, LevelMode, Ocean, Solver, Water, Waves, World};
+use halocline::{LevelMode, Ocean, Solver, Water, Waves, World};
 
 use crate::nest::*;
 

@@ -4,7 +4,7 @@
 #[allow(dead_code)]
 mod support;
 
-use halocline::{GridFlow, Solver};
+use halocline::GridFlow;
 use support::*;
 
 #[test]
