@@ -55,7 +55,7 @@ def _compile(
         elif Path(model).suffix.lower() == ".mjb":
             return mujoco.MjModel.from_binary_path(os.fspath(model)), None
         else:
-            spec = mujoco.MjSpec.from_file(os.fspath(model))
+            spec = _read(Path(model))
         # For a simple body MuJoCo keeps only the mass matrix's diagonal, and added mass fills it.
         for body in spec.bodies[1:]:
             body.simple = False
@@ -63,6 +63,15 @@ def _compile(
     except ValueError as error:
         source = "" if _is_text(model) or isinstance(model, mujoco.MjSpec) else f"{model}: "
         raise InputError(f"{source}{error}".strip()) from None
+
+
+def _read(path: Path) -> "mujoco.MjSpec":
+    """MuJoCo picks a spec's reader by the exact extension, and has none for .URDF or .mjcf."""
+    if path.suffix == ".xml" or path.suffix.lower() not in (".xml", ".urdf", ".mjcf"):
+        return mujoco.MjSpec.from_file(str(path))
+    # Beside the real file, so that the files that it names are found.
+    alias = f"{path}.xml"
+    return mujoco.MjSpec.from_file(alias, include={alias: path.read_bytes()})
 
 
 def _is_text(model: object) -> bool:
