@@ -15,7 +15,12 @@ pub fn bench(arguments: &[&str]) -> Outcome {
     apt::provide("gfortran", &["gfortran"])?;
     // SPlisHSPlasH links OpenGL, even with no window.
     apt::require(&["libgl1"])?;
-    let mut peers = vec!["pyamg", "pysplishsplash", "taichi; python_version < '3.14'"];
+    // The wheel of its 3.0.0 has AVX-512 instructions, and dies on a processor without them.
+    let mut peers = vec![
+        "pyamg",
+        "pysplishsplash~=2.19.0",
+        "taichi; python_version < '3.14'",
+    ];
     peers.extend(is_on_path("gfortran").then_some("clawpack"));
     measure("benchmarks", &peers, arguments)
 }
