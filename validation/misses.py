@@ -93,8 +93,9 @@ MISSES = (
     Miss(
         asked="The lattice keeps 70 % of its speed among obstacles",
         why="Each link that a surface cuts is gathered and scattered by itself, while the bulk "
-        "goes 16 cells at a time. A moving body also cuts the steps in a pass over memory",
-        advice="Allow twice the time for a porous bed or a moving body",
+        "goes 16 cells at a time. A moving body also cuts the steps in a pass over memory. With "
+        "AVX-512 the bulk is faster, and the share has been as low as a half",
+        advice="Allow up to twice the time for a porous bed or a moving body",
         case="lattice_obstacles",
         row="The lattice with {} across",
         worst={"64 fixed spheres 20 cells": 42, "a moving sphere 20 cells": 42},
@@ -135,8 +136,26 @@ MISSES = (
         worst={"": None},
     ),
     Miss(
+        asked="An aim of 200x real time for destroyer.toml",
+        why="By `perf`, three quarters of the run sums 256 waves at the hull's vertices, on one "
+        "thread. A processor with AVX-512 has met the aim",
+        advice="Use fewer `components` or `panels`",
+        case="destroyer",
+        row="destroyer.toml, the whole command",
+        worst={"": None},
+    ),
+    Miss(
+        asked="An aim of 1.8x lbmpy for the lattice",
+        why="By `perf`, the steps are nearly all in the vectorised sweep, which already outruns "
+        "the memory's bandwidth. Another processor has met the aim",
+        advice="Nothing",
+        case="lattice",
+        row="speed_lattice.toml against lbmpy",
+        worst={"": None},
+    ),
+    Miss(
         asked="An aim of 40x pyamg for the Poisson solver",
-        why="It meets its must of 15x, and has not been profiled further",
+        why="It is within the timing's noise of the aim, and has not been profiled further",
         advice="Nothing",
         case="poisson",
         row="Poisson, 1024², against pyamg",
